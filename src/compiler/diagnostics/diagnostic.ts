@@ -1,0 +1,18 @@
+import type { Span } from "../model/span.ts";
+
+/** One entry of the catalog. `{{name}}` in either text is filled in when it is reported. */
+export interface CatalogEntry {
+  /** The cause. */
+  readonly message: string;
+  readonly remedy: string;
+  /** A notice does not stop the build. */
+  readonly severity?: "notice";
+}
+
+export interface Diagnostic {
+  readonly code: string;
+  readonly severity: "error" | "notice";
+  readonly message: string;
+  readonly remedy: string;
+  readonly span?: Span;
+}

@@ -1,0 +1,3 @@
+import type { CatalogEntry } from "../diagnostic.ts";
+
+export const typeEntries = {} as const satisfies Record<string, CatalogEntry>;

@@ -5,8 +5,8 @@ export interface CatalogEntry {
   /** The cause. */
   readonly message: string;
   readonly remedy: string;
-  /** A notice does not stop the build. */
-  readonly severity?: "notice";
+  /** An error unless stated. A notice does not stop the build. */
+  readonly severity?: Diagnostic["severity"];
 }
 
 export interface Diagnostic {

@@ -1,0 +1,124 @@
+/** Where a tag may stand. A `construction` parameter is a constructor's or a provider's. */
+export type Place =
+  "tool" | "resource" | "prompt" | "class" | "provider" | "construction" | "value";
+
+export interface TagRule {
+  /** What follows the tag: nothing, a value on the same line, or text that may run over lines. */
+  readonly takes: "nothing" | "line" | "text";
+  readonly on: readonly Place[];
+  readonly repeats?: true;
+  /** JSDoc or TSDoc defines it too, so it may be there for other readers. */
+  readonly shared?: true;
+}
+
+const operation = ["tool", "resource", "prompt"] as const;
+const policy = [...operation, "class"] as const;
+const anywhere = [...policy, "provider", "construction", "value"] as const;
+
+const hint = { takes: "nothing", on: ["tool", "class"] } as const;
+const constraint = { takes: "line", on: ["value"] } as const;
+const flag = { takes: "nothing", on: ["value"] } as const;
+const prose = { takes: "text", on: anywhere, repeats: true, shared: true } as const;
+
+/** Every tag that mcpgen reads. This feeds the parser, the suggestions and `tsdoc.json`. */
+export const tagRules = {
+  tool: { takes: "line", on: ["tool"] },
+  resource: { takes: "line", on: ["resource"] },
+  prompt: { takes: "nothing", on: ["prompt"] },
+  name: { takes: "line", on: operation, shared: true },
+  title: { takes: "line", on: [...operation, "value"], shared: true },
+  prefix: { takes: "line", on: ["class"] },
+  scope: { takes: "text", on: policy, repeats: true },
+  timeout: { takes: "line", on: policy },
+  rateLimit: { takes: "line", on: policy },
+  throws: { takes: "text", on: policy, repeats: true, shared: true },
+  confirm: { takes: "text", on: operation },
+  task: { takes: "line", on: ["tool"] },
+  worker: { takes: "nothing", on: ["tool"] },
+  reveals: { takes: "line", on: operation, repeats: true },
+  idempotent: hint,
+  nonDestructive: hint,
+  closedWorld: hint,
+  mimeType: { takes: "line", on: ["resource"] },
+  list: { takes: "line", on: ["resource"] },
+
+  provide: { takes: "nothing", on: ["provider"] },
+  env: { takes: "line", on: ["construction"] },
+
+  description: prose,
+  remarks: prose,
+  param: prose,
+  returns: prose,
+  deprecated: prose,
+  example: prose,
+
+  integer: flag,
+  minimum: constraint,
+  maximum: constraint,
+  exclusiveMinimum: constraint,
+  exclusiveMaximum: constraint,
+  multipleOf: constraint,
+  minLength: constraint,
+  maxLength: constraint,
+  pattern: constraint,
+  format: constraint,
+  minItems: constraint,
+  maxItems: constraint,
+  uniqueItems: flag,
+  defaultValue: { takes: "text", on: ["value"], shared: true },
+  default: { takes: "text", on: ["value"], shared: true },
+  hidden: flag,
+  header: constraint,
+  complete: constraint,
+} as const satisfies Record<string, TagRule>;
+
+export type TagName = keyof typeof tagRules;
+
+export function ruleOf(name: string): TagRule | undefined {
+  return Object.hasOwn(tagRules, name) ? tagRules[name as TagName] : undefined;
+}
+
+/** The tags of JSDoc, TSDoc and well-known tools, which are never typing mistakes for ours. */
+export const foreignTags: ReadonlySet<string> = new Set(
+  `abstract access alias alpha arg argument async augments author beta borrows callback category
+  class classdesc const constant constructor constructs copyright decorator defaultvalue desc emits
+  enum event eventProperty examples exception experimental exports extends external file
+  fileoverview fires func function generator global group hideconstructor host ignore implements
+  import inheritDoc inheritdoc inner instance interface internal jsx kind label lends license link
+  lint listens member memberof method mixes mixin module namespace note nullable overload override
+  overview package packageDocumentation private privateRemarks prop property protected
+  public readonly requires return satisfies sealed see since source static summary tag tags
+  template this todo tutorial type typedef typeParam var variation version virtual yield
+  yields`.split(/\s+/),
+);
+
+const synonyms: ReadonlyMap<string, TagName> = new Map([
+  ["confirmation", "confirm"],
+  ["hide", "hidden"],
+  ["int", "integer"],
+  ["max", "maximum"],
+  ["min", "minimum"],
+  ["regex", "pattern"],
+]);
+
+/** The tag of ours that an unknown one was probably meant to be. */
+export function intendedTag(name: string): TagName | undefined {
+  if (ruleOf(name) || foreignTags.has(name)) return undefined;
+  const written = name.toLowerCase().replaceAll(/[-_ ]/g, "");
+  const names = Object.keys(tagRules) as TagName[];
+  const within = (edits: number, shortest: number): TagName | undefined =>
+    names.find((tag) => tag.length >= shortest && isWithin(written, tag.toLowerCase(), edits));
+  return synonyms.get(written) ?? within(0, 0) ?? within(1, 0) ?? within(2, 7);
+}
+
+/** Whether so many insertions, deletions, replacements or swaps turn one word into the other. */
+function isWithin(a: string, b: string, edits: number): boolean {
+  if (a === b) return true;
+  if (edits === 0 || Math.abs(a.length - b.length) > edits) return false;
+  let same = 0;
+  while (a[same] === b[same]) same++;
+  const skip = (inA: number, inB: number): boolean =>
+    isWithin(a.slice(same + inA), b.slice(same + inB), edits - 1);
+  const swapped = a[same] === b[same + 1] && a[same + 1] === b[same];
+  return skip(1, 1) || skip(1, 0) || skip(0, 1) || (swapped && skip(2, 2));
+}

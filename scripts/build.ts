@@ -1,0 +1,54 @@
+// Makes dist/: a few bundled files, so that a start loads little, and types that mirror src/.
+import { execFile } from "node:child_process";
+import { chmodSync, globSync, mkdtempDisposableSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { promisify } from "node:util";
+import { build } from "rolldown";
+import { readText, writeAtomically } from "../src/build/disk.ts";
+
+type Files = (readonly [path: string, text: string])[];
+
+const root = join(import.meta.dirname, "..");
+const dist = process.argv[2] ?? join(root, "dist");
+
+/** The package's exports, its bin, and the files that it starts by their path. */
+const entries = ["index", "runtime", "sdk", "bin", "build/loader/preload"];
+
+async function bundle(): Promise<Files> {
+  const { output } = await build({
+    cwd: root,
+    input: Object.fromEntries(entries.map((name) => [name, join(root, `src/${name}.ts`)])),
+    platform: "node",
+    external: (id) => !id.startsWith(".") && !isAbsolute(id),
+    write: false,
+    output: { chunkFileNames: "[name]-[hash].js", comments: false },
+  });
+  return output.flatMap((file) => (file.type === "chunk" ? [[file.fileName, file.code]] : []));
+}
+
+async function declareTypes(): Promise<Files> {
+  using folder = mkdtempDisposableSync(join(tmpdir(), "mcpgen-types-"));
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  const args = ["--project", "scripts/tsconfig.types.json", "--outDir", folder.path];
+  await promisify(execFile)(process.execPath, [tsc, ...args], { cwd: root });
+  return [
+    // Types in this format can be imported from both kinds of module, under every resolution.
+    ["types/package.json", '{ "type": "commonjs" }\n'],
+    ...globSync("**/*.d.ts", { cwd: folder.path }).map(
+      (path) => [join("types", path), readFileSync(join(folder.path, path), "utf8")] as const,
+    ),
+  ];
+}
+
+/** Leaves what has not changed alone, since another process may be running it or packing it. */
+function update(files: Files): void {
+  const wanted = new Map(files.map(([path, text]) => [join(dist, path), text]));
+  for (const [path, text] of wanted) if (readText(path) !== text) writeAtomically(path, text);
+  for (const path of globSync("**/*.{js,ts}", { cwd: dist })) {
+    if (!wanted.has(join(dist, path))) rmSync(join(dist, path), { force: true });
+  }
+  chmodSync(join(dist, "bin.js"), 0o755);
+}
+
+update((await Promise.all([bundle(), declareTypes()])).flat());

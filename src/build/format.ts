@@ -1,0 +1,48 @@
+import type { Options } from "prettier";
+
+async function runPrettier(text: string, parser: string, options: Options): Promise<string> {
+  const [{ format }, ...plugins] = await Promise.all([
+    import("prettier/standalone"),
+    import("prettier/plugins/babel"),
+    import("prettier/plugins/estree"),
+  ]);
+  return format(text, { ...options, parser, plugins });
+}
+
+const scalar = String.raw`(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`;
+const scalarList = new RegExp(String.raw`^( *)(.*)\[\n((?: *${scalar},?\n)+) *\](,?)$`, "gm");
+
+/**
+ * Lays JSON out as Prettier does, a hundred times faster: one entry a line, but a short list of
+ * scalars on one. Gives nothing for the rare text or options that need Prettier's other rules.
+ */
+function layOutJson(json: string, options: Options): string | undefined {
+  const { printWidth = 80, tabWidth = 2, useTabs, objectWrap, endOfLine = "lf" } = options;
+  const isUsual = objectWrap !== "collapse" && ["lf", "auto"].includes(endOfLine);
+  if (!isUsual || !Number.isInteger(tabWidth) || tabWidth < 1 || !(printWidth > 0))
+    return undefined;
+  if (/^ *(\[|\{\})/m.test(json) || /[\u2028\u2029]/.test(json)) return undefined;
+
+  let isSure = true;
+  const text = json.replaceAll(
+    scalarList,
+    (whole, indent: string, key: string, lines: string, comma: string) => {
+      const line = `${key}[${lines.trim().replaceAll(/\n */g, " ")}]${comma}`;
+      const room = printWidth - indent.length * tabWidth;
+      const fits = line.length <= room;
+      // Other scripts take from none to two columns a character, and numbers fill their lines.
+      const others = line.match(/[^ -~]/g)?.length ?? 0;
+      if (Math.abs(line.length - room) <= others && others > 0) isSure = false;
+      if (!fits && !lines.includes('"')) isSure = false;
+      return fits ? indent + line : whole;
+    },
+  );
+  const step = useTabs ? "\t" : " ".repeat(tabWidth);
+  return isSure ? `${text.replaceAll(/^ +/gm, ({ length }) => step.repeat(length))}\n` : undefined;
+}
+
+/** JSON must come from `JSON.stringify` with an indent of 1. */
+export async function formatFile(path: string, text: string, options: Options): Promise<string> {
+  if (!path.endsWith(".json")) return runPrettier(text, "babel-ts", options);
+  return layOutJson(text, options) ?? runPrettier(text, "json", options);
+}

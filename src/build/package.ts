@@ -1,0 +1,27 @@
+// Where mcpgen's own files are, whether it runs from src/ or from dist/.
+import { findPackageJSON } from "node:module";
+import { dirname, join } from "node:path";
+import { fs } from "./disk.ts";
+
+const packageFile = findPackageJSON(import.meta.url) as string;
+
+export const packageRoot = dirname(packageFile);
+
+export const runsFromSource = import.meta.filename.endsWith(".ts");
+
+export const codeFolder = join(packageRoot, runsFromSource ? "src" : "dist");
+
+/** The file of a module that is an entry of the bundle, such as `bin`. */
+export function entryFile(name: string): string {
+  return join(codeFolder, `${name}.${runsFromSource ? "ts" : "js"}`);
+}
+
+export function packageVersion(): string {
+  return (JSON.parse(fs.readFileSync(packageFile, "utf8")) as { version: string }).version;
+}
+
+/** The program and arguments that run this very mcpgen, from any folder and with any PATH. */
+export function mcpgenCommand(...args: string[]): [program: string, ...args: string[]] {
+  const conditions = runsFromSource ? ["--conditions=mcpgen-source"] : [];
+  return [process.execPath, ...conditions, entryFile("bin"), ...args];
+}

@@ -1,0 +1,79 @@
+import type { FSWatcher } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Builder } from "./build.ts";
+import { configPaths, findRoot, loadConfig, type Overrides } from "./config.ts";
+import { fs, statOf, upFrom } from "./disk.ts";
+import { asFailedBuild, type Build } from "./result.ts";
+import { clockTick, isCurrent, type Snapshot, takeSnapshot } from "./snapshot.ts";
+
+export interface WatchOptions {
+  readonly signal?: AbortSignal;
+  /** More files to follow. It is asked once each build has been dealt with. */
+  readonly alsoWatch?: () => Iterable<string>;
+}
+
+/** Long enough for an editor's save to end, and for the file's time to lie in the past. */
+const settleTime = clockTick + 5;
+
+/** For a file system that sends no events, or a machine that has run out of watches. */
+const pollTime = 2000;
+
+/** Builds now, and again after each change to something that the build read. */
+export async function* watchBuilds(
+  folder: string,
+  flags: Overrides,
+  { signal = new AbortController().signal, alsoWatch }: WatchOptions = {},
+): AsyncGenerator<Build> {
+  const builder = new Builder();
+  while (!signal.aborted) {
+    const since = Date.now();
+    const paths = [...configPaths(findRoot(folder)), ...(flags.project ? [flags.project] : [])];
+    const build = await loadConfig(folder, flags).then(
+      // Even the first build runs the compiler, so that the first edit finds it warm.
+      (config) => builder.rebuild(config),
+      asFailedBuild,
+    );
+    yield build;
+    const others = takeSnapshot({ since, paths: [...paths, ...(alsoWatch?.() ?? [])] });
+    const snapshots = [build.snapshot, others];
+    do {
+      await nextEvent(snapshots, signal);
+      await sleep(settleTime);
+    } while (!signal.aborted && snapshots.every(isCurrent));
+  }
+}
+
+/**
+ * Waits for a sign that something in the snapshots has changed. Folders are watched, not files,
+ * since editors replace files; and afresh each time, since folders are replaced too.
+ */
+async function nextEvent(snapshots: readonly Snapshot[], signal: AbortSignal): Promise<void> {
+  const listed = new Set(snapshots.flatMap(({ listings }) => Object.keys(listings)));
+  const paths = new Set([...snapshots.flatMap(({ paths }) => Object.keys(paths)), ...listed]);
+  const parents = new Set([...paths].map((path) => dirname(path)));
+  const folders = new Set([...parents, ...listed].flatMap((folder) => [...upFrom(folder)]));
+
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const wake = (): void => resolve();
+  const watchers: FSWatcher[] = [];
+  for (const folder of folders) {
+    const onEvent = (_: string, name: string | null): void => {
+      const path = join(folder, name ?? "");
+      if (listed.has(folder) || paths.has(path) || folders.has(path)) wake();
+    };
+    try {
+      if (statOf(folder)) watchers.push(fs.watch(folder, onEvent).on("error", wake));
+    } catch {
+      // Polling covers it.
+    }
+  }
+
+  const timer = setTimeout(wake, pollTime);
+  signal.addEventListener("abort", wake);
+  // A change from before the watches began sends no event.
+  if (!signal.aborted && snapshots.every(isCurrent)) await promise;
+  signal.removeEventListener("abort", wake);
+  clearTimeout(timer);
+  for (const watcher of watchers) watcher.close();
+}

@@ -1,0 +1,102 @@
+import * as builds from "../harness/builds.ts";
+import { describeRoute, type Route } from "../harness/client.ts";
+import { compareStarts, lineUp, type Subjects } from "../harness/load.ts";
+import type { Era } from "../harness/protocol.ts";
+import { buildServer, mcpgen } from "../harness/project.ts";
+import { takeTurns } from "../harness/turns.ts";
+import type { Row } from "../report/row.ts";
+import { peers, speaking, tmcpOnFetchServer } from "../workloads/peers.ts";
+import { searching, searchProject } from "../workloads/search.ts";
+
+export const title = "Start, calls and builds";
+
+const generator = "ts-json-schema-generator";
+
+export async function* measure(): AsyncGenerator<Row> {
+  const small = buildServer("search-50", searchProject(50));
+  const large = buildServer("search-500", searchProject(500));
+  const subjects = (era: Era) => ({ mcpgen: small, ...peers(speaking[era], 50) });
+
+  yield* starts(subjects("old"), 50, { time: 0.5, memory: 1.1 });
+  yield* starts({ mcpgen: large, ...peers(speaking.old, 500) }, 500, { time: 0.6, memory: 1.25 });
+  yield* stdioCalls(subjects("old"));
+  yield* httpCalls(subjects("old"), "old");
+  yield* httpCalls(subjects("modern"), "modern");
+  yield* oneOffBuilds(small.cwd);
+  yield await watchedBuild(large.cwd);
+}
+
+async function* starts(
+  subjects: Subjects,
+  tools: number,
+  targets: { time: number; memory: number },
+): AsyncGenerator<Row> {
+  const { time, memory } = await compareStarts(subjects, tools, tools > 50 ? 3 : 7);
+  const work = `Spawn to tool list, ${tools} tools`;
+  yield { work, unit: "ms", medians: time, against: "tmcp", atMost: targets.time, chart: work };
+  yield {
+    work: `Memory then, ${tools} tools`,
+    unit: "bytes",
+    medians: memory,
+    against: "bare",
+    atMost: targets.memory,
+  };
+}
+
+async function* stdioCalls(subjects: Subjects): AsyncGenerator<Row> {
+  await using lineup = await lineUp(subjects, { transport: "stdio", era: "old" });
+  const cases = [
+    { what: "1 record", records: 1, inFlight: 1, atMost: 0.5 },
+    { what: "1 record, 32 in flight", records: 1, inFlight: 32, atMost: 0.5 },
+    { what: "1,000 records", records: 1000, inFlight: 1, atMost: 0.4 },
+  ];
+  for (const { what, records, inFlight, atMost } of cases) {
+    const work = `CPU per call, stdio, ${what}`;
+    const medians = await lineup.cpuPerCall(searching(records), inFlight);
+    yield {
+      work,
+      unit: "µs",
+      medians,
+      against: "tmcp",
+      atMost,
+      ...(inFlight === 1 && { chart: work }),
+    };
+  }
+}
+
+async function* httpCalls(subjects: Subjects, era: Era): AsyncGenerator<Row> {
+  const route: Route = { transport: "HTTP", era };
+  await using lineup = await lineUp({ ...subjects, ...tmcpOnFetchServer(50) }, route);
+  const medians = await lineup.cpuPerCall(searching(1));
+  const work = `CPU per call, ${describeRoute(route)}`;
+  yield { work, unit: "µs", medians, against: "tmcp", atMost: 0.25, chart: work };
+  const { mcpgen = NaN, bare = NaN } = medians;
+  yield { work, unit: "µs", medians: { mcpgen, bare }, atMost: 1.5 };
+}
+
+async function* oneOffBuilds(root: string): AsyncGenerator<Row> {
+  const peer = { [generator]: () => builds.generateSchemas(root).ms };
+  const cold = await takeTurns({ mcpgen: () => builds.coldBuild(root).ms, ...peer }, 5);
+  const work = "Build of 50 tools, no caches";
+  yield { work, unit: "ms", medians: cold, atMost: 0.75, chart: work };
+
+  builds.buildAfterEdit(root); // Fills the caches.
+  const edited = await takeTurns({ mcpgen: () => builds.buildAfterEdit(root), ...peer }, 5);
+  yield { work: "Build after one edit", unit: "ms", medians: edited, atMost: 0.5 };
+
+  const idle = await takeTurns(
+    { mcpgen: () => mcpgen(root, ["build"]).ms, "node -e 0": () => builds.emptyNode(root) },
+    15,
+  );
+  yield { work: "Build with nothing to do", unit: "ms", medians: idle, atMost: 2.5 };
+}
+
+async function watchedBuild(root: string): Promise<Row> {
+  await using watcher = await builds.watch(root);
+  for (let warmUps = 0; warmUps < 2; warmUps++) await watcher.rebuild();
+  const medians = await takeTurns(
+    { mcpgen: () => watcher.rebuild(), [generator]: () => builds.generateSchemas(root).ms },
+    5,
+  );
+  return { work: "Watch rebuild after one edit, 500 tools", unit: "ms", medians, atMost: 0.1 };
+}

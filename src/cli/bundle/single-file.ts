@@ -1,0 +1,43 @@
+/** Marks a file as ours to overwrite. */
+export const bundleMark = "// Bundled by mcpgen.";
+
+/**
+ * One ES module that holds every chunk as a string, and gives it to Node when it is imported.
+ * Node would parse inlined chunks at each start, the SDK and the Redis libraries included.
+ */
+export function singleFile(chunks: ReadonlyMap<string, string>): string {
+  // With ASCII only, V8 keeps the file at one byte a character.
+  const literal = (text: string): string =>
+    JSON.stringify(text).replaceAll(
+      /[^\0-~]/g,
+      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+  const cases = [...chunks].map(
+    ([name, code]) => `    case ${literal(`./${name}`)}: return ${literal(code)};`,
+  );
+  return `#!/usr/bin/env node
+${bundleMark} It runs on Node 26 or later, with nothing installed.
+const prefix = \`\${import.meta.url}?\`;
+const isOurs = (url = "") => url === import.meta.url || url.startsWith(prefix);
+
+process.getBuiltinModule("node:module").registerHooks({
+  resolve: (name, context, next) =>
+    isOurs(context.parentURL) && chunk(name) !== undefined
+      ? { url: prefix + name, shortCircuit: true }
+      : next(name, context),
+  load: (url, context, next) =>
+    url.startsWith(prefix)
+      ? { format: "module", source: chunk(url.slice(prefix.length)), shortCircuit: true }
+      : next(url, context),
+});
+
+const { isMainThread } = process.getBuiltinModule("node:worker_threads");
+export const { definition } = await import(isMainThread ? "./main.js" : "./server.js");
+
+function chunk(name) {
+  switch (name) {
+${cases.join("\n")}
+  }
+}
+`;
+}

@@ -1,0 +1,100 @@
+// A schema as a flat list of alternatives, and which alternative of another schema answers to each.
+
+/** The part of JSON Schema that mcpgen advertises. */
+export interface Schema {
+  readonly [keyword: string]: unknown;
+  readonly $ref?: string;
+  readonly $defs?: Readonly<Record<string, Schema>>;
+  readonly anyOf?: readonly Schema[];
+  readonly type?: string;
+  readonly enum?: readonly string[];
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly required?: readonly string[];
+  readonly additionalProperties?: Schema;
+  readonly items?: Schema;
+  readonly description?: string;
+}
+
+export interface Alternatives {
+  /** The members of every `enum`. */
+  readonly literals: readonly string[];
+  readonly branches: readonly Schema[];
+}
+
+export function alternativesOf(schema: Schema, root: Schema): Alternatives {
+  const found = new Set([schema]);
+  for (const { $ref, anyOf = [] } of found) {
+    if ($ref) found.add(resolve($ref, root));
+    for (const member of anyOf) found.add(member);
+  }
+  const leaves = [...found].filter((leaf) => !leaf.$ref && !leaf.anyOf);
+  return {
+    literals: leaves.flatMap((leaf) => leaf.enum ?? []),
+    branches: leaves.filter((leaf) => !leaf.enum),
+  };
+}
+
+function resolve(reference: string, root: Schema): Schema {
+  if (reference === "#") return root;
+  const name = decodeURIComponent(reference.slice("#/$defs/".length));
+  return root.$defs?.[name] ?? {};
+}
+
+export function kindOf({ type = "any" }: Schema): string {
+  return type === "integer" ? "number" : type;
+}
+
+/** Gives a function that finds the one of `candidates` most like a branch, if any is of its kind. */
+export function matcher(
+  candidates: readonly Schema[],
+  { inUnion }: { inUnion: boolean },
+): (branch: Schema) => Schema | undefined {
+  const identical = new Map(candidates.map((candidate) => [JSON.stringify(candidate), candidate]));
+  const tagged = Map.groupBy(candidates, tagOf);
+  return (branch) => {
+    const twin = identical.get(JSON.stringify(branch));
+    if (twin) return twin;
+    const tag = tagOf(branch);
+    return ((tag && tagged.get(tag)) || candidates)
+      .filter((candidate) => kindOf(candidate) === kindOf(branch))
+      .filter((candidate) => !inUnion || !excludes(candidate, branch))
+      .toSorted((a, b) => likeness(b, branch) - likeness(a, branch))[0];
+  };
+}
+
+/** An object's discriminant, such as `kind "circle"`, or an empty string. */
+function tagOf({ properties = {} }: Schema): string {
+  const [name, field] = Object.entries(properties).find(([, it]) => it.enum?.length === 1) ?? [];
+  return field ? `${name} ${JSON.stringify(field.enum?.[0])}` : "";
+}
+
+/** True where a field's literals show that no value fits both. */
+function excludes(a: Schema, b: Schema): boolean {
+  return Object.entries(a.properties ?? {}).some(([name, field]) => {
+    const others = fieldOf(b, name)?.enum;
+    return field.enum && others && new Set(field.enum).isDisjointFrom(new Set(others));
+  });
+}
+
+function likeness(a: Schema, b: Schema): number {
+  const traits = (schema: Schema): Set<string> =>
+    new Set([
+      ...Object.keys(schema.properties ?? {}),
+      `items:${schema.items?.type}`,
+      `format:${String(schema["format"])}`,
+    ]);
+  return -traits(a).symmetricDifference(traits(b)).size;
+}
+
+export function fieldOf({ properties = {} }: Schema, name: string): Schema | undefined {
+  return Object.hasOwn(properties, name) ? properties[name] : undefined;
+}
+
+export function describeBranch(branch: Schema): string {
+  const { type, properties = {} } = branch;
+  if (type === undefined) return "any value";
+  if (type === "null") return "null";
+  if (type !== "object") return `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`;
+  const detail = tagOf(branch) || Object.keys(properties).join(", ");
+  return detail ? `an object with ${detail}` : "an object";
+}

@@ -1,0 +1,165 @@
+// An input may only come to accept more. An output may only come to vary less, with no new field.
+import { alternativesOf, describeBranch, fieldOf, kindOf, matcher } from "./branches.ts";
+import type { Alternatives, Schema } from "./branches.ts";
+import { breaking, exposure, safe, without } from "./change.ts";
+import type { Difference } from "./change.ts";
+import { compareConstraints } from "./constraints.ts";
+
+export type Direction = "input" | "output";
+
+const anything: Schema = {};
+
+export function compareSchemas(before: Schema, after: Schema, direction: Direction): Difference[] {
+  return [...new Comparison(before, after, direction).values(before, after, "")];
+}
+
+class Comparison {
+  readonly #before: Schema;
+  readonly #after: Schema;
+  readonly #isInput: boolean;
+  /** A recursive or shared type is compared once, where it is first met. */
+  readonly #seen = new Map<Schema, Set<Schema>>();
+
+  constructor(before: Schema, after: Schema, direction: Direction) {
+    this.#before = before;
+    this.#after = after;
+    this.#isInput = direction === "input";
+  }
+
+  *values(before: Schema, after: Schema, path: string): Generator<Difference> {
+    const place = this.#place(path);
+    if (path && before.description !== after.description) {
+      yield safe(`${place} has a new description`);
+    }
+    const old = alternativesOf(before, this.#before);
+    const current = alternativesOf(after, this.#after);
+    const { pairs, lost, gained } = align(old, current, this.#isInput);
+
+    if (lost.length > 0) {
+      const words = lost.map(describe).join(", ");
+      yield this.#isInput
+        ? breaking(`${place} no longer accepts ${words}`)
+        : safe(`${place} is no longer ${words}`);
+    }
+    if (gained.length > 0) {
+      const words = gained.map(describe).join(", ");
+      const judge = gained.some(holdsFields) ? exposure : breaking;
+      yield this.#isInput
+        ? safe(`${place} now accepts ${words}`)
+        : judge(`${place} may now be ${words}`);
+    }
+    for (const [was, is] of pairs) yield* this.#branches(was, is, path);
+  }
+
+  *#branches(before: Schema, after: Schema, path: string): Generator<Difference> {
+    const partners = this.#seen.getOrInsert(before, new Set());
+    if (partners.has(after)) return;
+    partners.add(after);
+
+    for (const { message, narrows, widens } of compareConstraints(before, after)) {
+      const judge = (this.#isInput ? narrows : widens) ? breaking : safe;
+      yield judge(`${this.#place(path)}: ${message}`);
+    }
+    if (after.type === "array") {
+      yield* this.values(before.items ?? anything, after.items ?? anything, `${path}[]`);
+    }
+    if (after.type === "object") {
+      const names = Object.keys({ ...before.properties, ...after.properties });
+      for (const name of names) yield* this.#field(before, after, name, within(path, name));
+      yield* this.#otherKeys(before, after, path);
+    }
+  }
+
+  *#field(before: Schema, after: Schema, name: string, path: string): Generator<Difference> {
+    const place = this.#place(path);
+    const was = fieldOf(before, name) ?? otherKeysOf(before);
+    const is = fieldOf(after, name) ?? otherKeysOf(after);
+    const [wasRequired, isRequired] = [before, after].map((it) => !!it.required?.includes(name));
+
+    if (!is) {
+      yield breaking(`${place} was removed`);
+    } else if (!was && !this.#isInput) {
+      yield exposure(`${place} now leaves the server`);
+    } else if (!was) {
+      yield isRequired ? breaking(`${place} is new, and required`) : safe(`${place} is new`);
+    } else {
+      if (wasRequired !== isRequired) {
+        const judge = isRequired === this.#isInput ? breaking : safe;
+        yield judge(`${place} is now ${isRequired ? "required" : "optional"}`);
+      }
+      yield* this.values(was, is, path);
+    }
+  }
+
+  *#otherKeys(before: Schema, after: Schema, path: string): Generator<Difference> {
+    const place = this.#place(path);
+    const [was, is] = [otherKeysOf(before), otherKeysOf(after)];
+    if (was && is) yield* this.values(was, is, within(path, "*"));
+    else if (was) yield breaking(`${place} now has only its named keys`);
+    else if (is) yield (this.#isInput ? safe : exposure)(`${place} may now have any key`);
+  }
+
+  #place(path: string): string {
+    if (this.#isInput) return path ? `argument \`${path}\`` : "the input";
+    return path ? `result field \`${path}\`` : "the result";
+  }
+}
+
+/** A branch, or the value of a literal. */
+type Alternative = Schema | string;
+
+interface Alignment {
+  readonly pairs: readonly (readonly [before: Schema, after: Schema])[];
+  readonly lost: readonly Alternative[];
+  readonly gained: readonly Alternative[];
+}
+
+/** Whatever is sent (old inputs, new outputs) needs a partner among what the receiver expects. */
+function align(before: Alternatives, after: Alternatives, isInput: boolean): Alignment {
+  const [sent, expected] = isInput ? [before, after] : [after, before];
+  const inUnion = sent.branches.length > 1 || expected.branches.length > 1;
+  const partnerOf = matcher(expected.branches, { inUnion });
+  const pairs = sent.branches.flatMap((branch) => {
+    const partner = partnerOf(branch);
+    return partner ? [[branch, partner] as const] : [];
+  });
+
+  const paired = new Set(pairs.flat());
+  const unmatched = (side: Alternatives, other: Alternatives): Alternative[] => {
+    if (other.branches.some((branch) => kindOf(branch) === "any")) return [];
+    const literals = without(side.literals, other.literals);
+    return [
+      ...literals.filter((literal) => !other.branches.some((it) => admits(it, literal))),
+      ...side.branches.filter((branch) => !paired.has(branch)),
+    ];
+  };
+  return {
+    pairs: isInput ? pairs : pairs.map(([is, was]) => [was, is]),
+    lost: unmatched(before, after),
+    gained: unmatched(after, before),
+  };
+}
+
+function admits(branch: Schema, literal: string): boolean {
+  const exact = { type: "string", minLength: literal.length, maxLength: literal.length };
+  return branch.type === "string" && !compareConstraints(exact, branch).some((it) => it.narrows);
+}
+
+function describe(alternative: Alternative): string {
+  return typeof alternative === "string"
+    ? JSON.stringify(alternative)
+    : describeBranch(alternative);
+}
+
+function holdsFields(alternative: Alternative): boolean {
+  return typeof alternative !== "string" && /^(object|array|any)$/.test(kindOf(alternative));
+}
+
+/** The schema of an object's unnamed keys, where it may have any. */
+function otherKeysOf({ properties, additionalProperties }: Schema): Schema | undefined {
+  return additionalProperties ?? (properties ? undefined : anything);
+}
+
+function within(path: string, name: string): string {
+  return path ? `${path}.${name}` : name;
+}

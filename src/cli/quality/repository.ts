@@ -1,0 +1,71 @@
+// Checks of the project's files, which need no build.
+import { join } from "node:path";
+import { fs, statOf } from "../../build/disk.ts";
+import type { Manifest } from "../../compiler/model/manifest.ts";
+import { installedPackage, readPackage } from "../project/files.ts";
+import { git } from "../project/programs.ts";
+import { findSecrets, projectSecrets } from "../project/secrets.ts";
+import { failure, type Finding, warning } from "./report.ts";
+
+/** Larger files are data, and are not searched. */
+const mostBytes = 2 ** 21;
+
+export function checkDependencies(root: string): Finding[] {
+  const { dependencies, devDependencies } = readPackage(root);
+  const names = new Set(["mcpgen", ...Object.keys({ ...dependencies, ...devDependencies })]);
+  const missing = [...names].filter((name) => !installedPackage(root, name));
+  if (missing.length === 0) return [];
+  const isDeclared = dependencies?.["mcpgen"] ?? devDependencies?.["mcpgen"];
+  const remedy = `Run ${isDeclared ? "" : "`mcpgen init`, then "}\`npm install\`.`;
+  return [warning(`Not installed: ${missing.join(", ")}.`, remedy)];
+}
+
+export function checkExampleConfig(root: string): Finding[] {
+  const examples = fs.globSync([".env.{example,sample,template}", "*.example.json"], { cwd: root });
+  if (examples.length > 0) return [];
+  const remedy =
+    "Add a .env.example or a config.example.json that names each setting, with no secret.";
+  return [warning("There is no example config.", remedy)];
+}
+
+export async function checkHistory(root: string): Promise<Finding[]> {
+  const { ok, stdout } = await git(root, "log", "-1", "--format=%H", "--", ".");
+  if (ok && stdout) return [];
+  const remedy = "Run `git init` if need be, and commit the sources with the generated files.";
+  return [warning("The project has no git history.", remedy)];
+}
+
+export async function checkSecrets(
+  root: string,
+  manifests: readonly Manifest[],
+): Promise<Finding[]> {
+  const known = projectSecrets(root, manifests);
+  const secretsIn = (paths: readonly string[]): string[] =>
+    paths.flatMap((path) => {
+      const stat = statOf(join(root, path));
+      if (!stat?.isFile() || stat.size > mostBytes) return [];
+      const found = findSecrets(path, fs.readFileSync(join(root, path), "utf8"), known);
+      return found.map(({ line, kind }) => `${path}:${line} holds ${kind}`);
+    });
+
+  const { tracked, untracked } = await listFiles(root);
+  const revoke =
+    "Revoke it, since the history keeps it. Then read the new one with `@env`, from a .env that git ignores.";
+  return [
+    ...secretsIn(tracked).map((what) => failure(`${what}, and is committed.`, revoke)),
+    ...secretsIn(untracked).map((what) =>
+      warning(`${what}, and git would commit it.`, "Keep it in .env, and name that in .gitignore."),
+    ),
+  ];
+}
+
+async function listFiles(root: string): Promise<{ tracked: string[]; untracked: string[] }> {
+  const [tracked, untracked] = await Promise.all([
+    git(root, "ls-files", "-z"),
+    git(root, "ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules"),
+  ]);
+  if (tracked.ok) {
+    return { tracked: tracked.stdout.split("\0"), untracked: untracked.stdout.split("\0") };
+  }
+  return { tracked: [], untracked: fs.globSync("**", { cwd: root, exclude: ["**/node_modules"] }) };
+}

@@ -21,7 +21,7 @@ function layOutJson(json: string, options: Options): string | undefined {
   const isUsual = objectWrap !== "collapse" && ["lf", "auto"].includes(endOfLine);
   if (!isUsual || !Number.isInteger(tabWidth) || tabWidth < 1 || !(printWidth > 0))
     return undefined;
-  if (/^ *(\[|\{\})/m.test(json) || /[\u2028\u2029]/.test(json)) return undefined;
+  if (/^ *(\[|\{\})/m.test(json) || /\de[+-]\d|[\u2028\u2029]/.test(json)) return undefined;
 
   let isSure = true;
   const text = json.replaceAll(

@@ -1,0 +1,53 @@
+import { withoutBom } from "../../build/disk.ts";
+import { defineCommand, jsonFlag } from "../command.ts";
+import { CliError } from "../error.ts";
+import { openServer } from "../open-server.ts";
+import { note, paint, print, printJson } from "../output.ts";
+import { serverFlags } from "../server-flags.ts";
+
+export default defineCommand({
+  positionals: {
+    tool: { type: "string", demandOption: true, describe: "Its name, as `mcpgen list` shows it" },
+    arguments: { type: "string", describe: "A JSON object" },
+  },
+  flags: {
+    ...serverFlags(["modes", "scopes", "timeout", "confirm", "logLevel"]),
+    stdin: { type: "boolean", describe: "Read the arguments from stdin" },
+    json: { ...jsonFlag, describe: "Print { ok, data, error }" },
+  },
+  examples: [
+    [`call add '{"a":1,"b":2}'`, "Call a read tool"],
+    [`call add_note '{"text":"Hi"}' --modes write`, "Call a write tool"],
+    ["call search --stdin --json < query.json", "In a script"],
+  ],
+
+  async run(args) {
+    if (args.stdin && args.arguments !== undefined) {
+      throw new CliError("Give the arguments on the command line or with --stdin, not both.");
+    }
+    const text = args.stdin ? await readStdin() : args.arguments;
+    const input = text === undefined ? {} : parseArguments(text);
+    await using server = await openServer(args);
+    const result = await server.execute(args.tool, input);
+
+    if (args.json) printJson(result);
+    else if (!result.ok)
+      note(`${paint("red", result.error.code, process.stderr)}: ${result.error.message}`);
+    else if (typeof result.data === "string") print(result.data);
+    else printJson(result.data);
+    return result.ok ? 0 : 1;
+  },
+});
+
+async function readStdin(): Promise<string> {
+  return (await import("node:stream/consumers")).text(process.stdin);
+}
+
+function parseArguments(text: string): unknown {
+  try {
+    return JSON.parse(withoutBom(text));
+  } catch (error) {
+    const reason = (error as Error).message;
+    throw new CliError(`The arguments are not JSON: ${reason}\nQuote them so: '{"name":"value"}'`);
+  }
+}

@@ -1,0 +1,65 @@
+import type { GeneratedServer } from "../../serve/generated-server.ts";
+import { parseFlags } from "../../serve/settings/flags.ts";
+import { guardStdout } from "../../serve/stdio/guard.ts";
+import { describeCounts } from "../build-summary.ts";
+import { defineCommand } from "../command.ts";
+import { type Fresh, freshServers } from "../dev/fresh-servers.ts";
+import { freePort, runInspector } from "../dev/inspector.ts";
+import { note, paint } from "../output.ts";
+import { reportError } from "../report.ts";
+import { serverFlags, settingsArgv, settingsEnvironment } from "../server-flags.ts";
+
+export default defineCommand({
+  flags: {
+    inspect: { type: "boolean", describe: "Serve HTTP, and open the MCP Inspector on it" },
+    ...serverFlags(),
+  },
+  examples: [
+    ["dev --inspect", "Try the tools in a browser while you edit them"],
+    ["dev --http 3000 --modes read,write", "Keep an HTTP client connected through edits"],
+    ["dev", "The same on stdio, as a host's command"],
+  ],
+
+  async run(args) {
+    const { http } = parseFlags(settingsArgv(args)).settings;
+    const port = args.inspect && !http ? { http: String(await freePort()) } : {};
+    Object.assign(process.env, settingsEnvironment({ ...args, ...port }));
+    guardStdout();
+
+    // A person can wait for a first build that works. A client on stdio cannot.
+    const canWait = args.inspect || http !== undefined || process.stdin.isTTY;
+    const updates = freshServers(args.server);
+    let first: Fresh | undefined;
+    while (!(first = (await updates.next()).value as Fresh | undefined)) {
+      if (!canWait) return 1;
+      note("Waiting for a change.");
+    }
+
+    await using retiring = new AsyncDisposableStack();
+    await using server = first.server;
+    return await Promise.race([
+      server.run([], { reloads: true }),
+      keepReloading(server, updates, retiring),
+      ...(args.inspect ? [runInspector(server.serving().settings)] : []),
+    ]);
+  },
+});
+
+async function keepReloading(
+  server: GeneratedServer,
+  updates: AsyncIterable<Fresh | undefined>,
+  retiring: AsyncDisposableStack,
+): Promise<void> {
+  for await (const fresh of updates) {
+    if (!fresh) {
+      note("Still serving the last good version.");
+    } else if (retiring.disposed) {
+      return fresh.server.close();
+    } else {
+      // A long call on the old code must not hold up the next edit.
+      const retired = server.replace(fresh.server).catch(reportError);
+      retiring.defer(() => retired);
+      note(`${paint("green", "✓", process.stderr)} Reloaded: ${describeCounts(fresh.built)}`);
+    }
+  }
+}

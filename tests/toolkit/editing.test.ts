@@ -49,7 +49,7 @@ describe("JSON with comments", () => {
     expect(() => setJsonc(text, ["a", "b"], 1)).toThrow(message);
   });
 
-  test("keeps every other key and comment, whatever the layout", () => {
+  test("keeps every other key and comment, whatever the layout", async () => {
     const gap = fc.constantFrom("", " ", "\n", "\n  ", "\r\n\t", " /* kept */ ", " // kept\n");
     const property = fc.tuple(gap, gap, fc.constantFrom("1", '"}"', "[1, 2]", "{}"), gap);
     const document = fc
@@ -61,7 +61,7 @@ describe("JSON with comments", () => {
         return `{${body.join(",")}${hasTrailingComma && body.length > 0 ? "," : ""}${last}}`;
       });
     const comments = (text) => text.split("kept").length;
-    fc.assert(
+    await fc.assert(
       fc.property(document, anyText, anyText, (text, name, value) => {
         const key = `new ${name}`;
         const edited = setJsonc(text, [key], [value]);
@@ -107,8 +107,8 @@ describe("TOML", () => {
     expect(() => removeToml(inline, path)).toThrow("written inline");
   });
 
-  test("any text stays text", () => {
-    fc.assert(
+  test("any text stays text", async () => {
+    await fc.assert(
       fc.property(anyText, anyText, (name, value) => {
         const edited = setToml(theirs, ["mcp_servers", `x${name}`, "args"], [value, "\x7F\\"]);
         expect(parseToml(edited).mcp_servers).toEqual({

@@ -1,0 +1,14 @@
+// What generated code imports. It may change with the format number, so users' code should not.
+export type * from "./runtime/codecs/codec.ts";
+export * as decode from "./runtime/codecs/decode.ts";
+export * as encode from "./runtime/codecs/encode.ts";
+export type * from "./runtime/codecs/json.ts";
+export type { Content } from "./runtime/content.ts";
+export * from "./runtime/operations.ts";
+export * from "./runtime/recipes.ts";
+export * as returns from "./runtime/returns.ts";
+export { defineServer, type Definition } from "./serve/definition.ts";
+export { runMain } from "./serve/main.ts";
+export type { Server } from "./serve/server.ts";
+export type { ServerOptions } from "./serve/settings/options.ts";
+export { startServer } from "./serve/start.ts";

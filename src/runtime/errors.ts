@@ -1,0 +1,69 @@
+import type { Traits } from "./operations.ts";
+
+/** What a caller learns of a failure. */
+export interface CallError {
+  readonly code: string;
+  readonly message: string;
+}
+
+// A registered symbol, so that a library with its own copy of mcpgen can throw one too.
+const toolErrorBrand = Symbol.for("mcpgen.ToolError");
+
+/** An error whose message is meant for the model. Any other exception is masked. */
+export class ToolError extends Error {
+  override name = "ToolError";
+  readonly code: string;
+
+  constructor(message: string, options: { readonly code?: string; readonly cause?: unknown } = {}) {
+    super(message, options);
+    this.code = options.code ?? "tool_execution_failed";
+    Object.defineProperty(this, toolErrorBrand, { value: true });
+  }
+}
+
+/** A server cannot start. Its message is complete, so it is printed with no stack. */
+export class StartupError extends Error {
+  override name = "StartupError";
+}
+
+/** The error as the model may see it, if its author meant it to be seen. */
+export function intendedError(thrown: unknown, throws: Traits["throws"]): CallError | undefined {
+  if (typeof thrown !== "object" || thrown === null) return undefined;
+  const { code, message } = thrown as ToolError;
+  // Climbing from the instance lets a listed subclass win over its listed base.
+  const listed = Object.entries(throws ?? {});
+  for (let link: unknown = thrown; link; link = Object.getPrototypeOf(link)) {
+    const match = listed.find(([, errorClass]) => errorClass.prototype === link);
+    if (match) return { code: match[0], message: String(message) };
+  }
+  return toolErrorBrand in thrown ? { code, message } : undefined;
+}
+
+export interface RpcError {
+  readonly code: number;
+  readonly message: string;
+  readonly data?: unknown;
+}
+
+/** Knows the SDK's `ProtocolError` by the brand that the SDK gives it, without loading the SDK. */
+export function isProtocolError(thrown: unknown): thrown is Error & RpcError {
+  if (!(thrown instanceof Error)) return false;
+  const brands: unknown = Reflect.get(thrown, Symbol.for("mcp.sdk.errorBrands"));
+  return brands instanceof Set && brands.has("mcp.ProtocolError");
+}
+
+export function messageOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === "string" ? thrown : "The thrown value is not an Error.";
+}
+
+/** The stack of an error and of its causes. Other fields stay out: they often hold credentials. */
+export function stackOf(thrown: unknown, depth = 0): string {
+  if (!(thrown instanceof Error)) return messageOf(thrown);
+  const { cause, error, suppressed, errors } = thrown as Partial<SuppressedError & AggregateError>;
+  const causes = [cause, error, suppressed, ...(Array.isArray(errors) ? errors.slice(0, 5) : [])];
+  const inner = depth < 4 ? causes.filter((each) => each !== undefined) : [];
+  return [thrown.stack ?? thrown.message, ...inner.map((each) => stackOf(each, depth + 1))].join(
+    "\nCaused by: ",
+  );
+}

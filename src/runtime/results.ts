@@ -1,0 +1,65 @@
+// The encode step: from what a method returned to what may leave.
+import type { Checked, Problem } from "./codecs/codec.ts";
+import { isRecord } from "./codecs/json.ts";
+import { encodeValue } from "./codecs/run.ts";
+import { projectContent, projectMessages } from "./content-projection.ts";
+import type { Entry } from "./entry.ts";
+import { ToolError } from "./errors.ts";
+import { Reply, type Success } from "./outcome.ts";
+import type { Returns } from "./returns.ts";
+
+/** Projects a method's value onto its declared type, or throws `invalid_result`. */
+export function projectResult(entry: Entry, value: unknown, maxDepth: number): unknown {
+  const { output, mayAsk } = entry.operation;
+  if (value instanceof Reply) return value;
+  if (mayAsk && isRecord(value) && value.resultType === "input_required") return new Reply(value);
+  if (entry.kind === "resource" && value === undefined) return undefined;
+  const projected = project(output, value, maxDepth);
+  if (projected.ok) return projected.value;
+  const problems = projected.problems.map(describeMisfit).join("; ");
+  throw new ToolError(
+    `${entry.name} did run, but its result does not fit its declared type: ${problems}.`,
+    { code: "invalid_result" },
+  );
+}
+
+function project({ kind, encoder }: Returns, value: unknown, maxDepth: number): Checked<unknown> {
+  if (encoder) return encodeValue(encoder, value, maxDepth);
+  if (kind === "nothing") return { ok: true, value: null };
+  if (kind === "content") return projectContent(value);
+  if (kind === "messages") return projectMessages(value);
+  if (typeof value === "string" || (kind === "body" && value instanceof Uint8Array)) {
+    return { ok: true, value };
+  }
+  const expected = kind === "body" ? "text or bytes" : "a string";
+  const received = value === null ? "null" : typeof value;
+  return { ok: false, problems: [{ path: "", expected, received }] };
+}
+
+function describeMisfit({ path, expected, received }: Problem): string {
+  return `${path || "the result"}: expected ${expected}, got ${received}`;
+}
+
+/** Serializes projected data once, or throws `result_too_large`. */
+export function measureResult(entry: Entry, data: unknown, maxBytes: number): Success {
+  const json = entry.operation.output.encoder && (JSON.stringify(data) as string | undefined);
+  const bytes = wireBytes(entry, data, json, maxBytes);
+  if (bytes <= maxBytes) return { status: "ok", data, json };
+  throw new ToolError(
+    `${entry.name} did run, but its result takes ${bytes} bytes and the limit is ${maxBytes} (maxResultBytes). Ask for less.`,
+    { code: "result_too_large" },
+  );
+}
+
+/** The size on the wire: exact near the limit, and only an upper bound well below it. */
+function wireBytes(entry: Entry, data: unknown, json: string | undefined, limit: number): number {
+  if (data instanceof Uint8Array) return Math.ceil(data.length / 3) * 4;
+  if (data === null || data === undefined) return 0;
+  const text = json ?? (typeof data === "string" ? data : JSON.stringify(data));
+  // No character takes over six bytes, escaped or sent twice.
+  if (text.length * 6 < limit) return text.length * 6;
+  const size = (part: string): number => new TextEncoder().encode(part).length;
+  if (json === undefined && typeof data !== "string") return size(text);
+  const structuredCopy = json !== undefined && entry.kind === "tool" ? size(json) : 0;
+  return size(JSON.stringify(text)) + structuredCopy;
+}

@@ -1,0 +1,47 @@
+/** Shorter values, such as a port or `true`, would match innocent text. */
+const shortestSecret = 8;
+
+/** The values that no message may show, each with the variable that it came from. */
+export class Secrets {
+  readonly #names = new Map<string, string>();
+  #pattern: RegExp | undefined;
+
+  add(name: string, value: string): void {
+    if (value.length < shortestSecret) return;
+    // Errors quote a value as it is, inside JSON, or inside a URL.
+    const inJson = JSON.stringify(value).slice(1, -1);
+    for (const form of [value, inJson, encodeURIComponent(value.toWellFormed())]) {
+      this.#names.getOrInsert(form, name);
+    }
+    this.#pattern = undefined;
+    // A driver that fails to connect prints its URL normalised, or only the password.
+    const password = value.includes("@") ? URL.parse(value)?.password : undefined;
+    if (password) this.add(name, password);
+  }
+
+  addAll(others: Secrets): void {
+    for (const [value, name] of others.#names) this.#names.getOrInsert(value, name);
+    this.#pattern = undefined;
+  }
+
+  /** Replaces each value with `$NAME`. */
+  redact(text: string): string {
+    if (this.#names.size === 0) return text;
+    this.#pattern ??= new RegExp(
+      [...this.#names.keys()]
+        .sort((a, b) => b.length - a.length)
+        .map((value) => RegExp.escape(value))
+        .join("|"),
+      "g",
+    );
+    return text.replace(this.#pattern, (value) => `$${this.#names.get(value)}`);
+  }
+
+  /** Redacts every string inside a JSON value. */
+  redactJson(value: unknown): unknown {
+    const text = JSON.stringify(value, (_, part: unknown) =>
+      typeof part === "string" ? this.redact(part) : part,
+    ) as string | undefined;
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+}

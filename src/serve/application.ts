@@ -1,0 +1,59 @@
+import { assemble } from "../runtime/assemble.ts";
+import type { Source } from "../runtime/entry.ts";
+import { messageOf, StartupError } from "../runtime/errors.ts";
+import type { Operations } from "../runtime/operations.ts";
+import { Secrets } from "../runtime/secrets.ts";
+import type { Definition } from "./definition.ts";
+import type { ServerOptions } from "./settings/options.ts";
+import { readText } from "./text-file.ts";
+
+export interface StartOptions extends ServerOptions {
+  readonly services?: object | undefined;
+}
+
+/** The user's code, constructed: its operations, and what it says of the server. */
+export interface Application {
+  readonly source: Source;
+  readonly instructions: string | undefined;
+  /** Settings from code, later over earlier. */
+  readonly options: readonly ServerOptions[];
+  readonly secrets: Secrets;
+  /** The variables that it asked for, which may begin with `MCPGEN_` too. */
+  readonly variables: ReadonlySet<string>;
+  readonly disposables: AsyncDisposableStack;
+}
+
+export async function constructApplication(
+  definition: Definition,
+  { services = {}, ...passed }: StartOptions,
+): Promise<Application> {
+  const { origin, operations } = definition;
+  const { name, version } = definition.package ?? readPackage(origin);
+  const secrets = new Secrets();
+  const { values, variables, disposables } = await assemble(
+    definition.options ? [...operations, definition.options] : operations,
+    { environment: process.env, services: services as Record<string, unknown>, secrets },
+  );
+  const provided = (values[operations.length] ?? {}) as ServerOptions;
+  const groups = values.slice(0, operations.length) as Operations[];
+  // Middleware adds up: passing one must not drop a provider's audit or guard.
+  const middleware = [provided.middleware ?? [], passed.middleware ?? []].flat();
+  return {
+    source: { origin, groups, middleware },
+    instructions: definition.instructions,
+    options: [{ name: definition.name ?? name, version }, provided, passed],
+    secrets,
+    variables,
+    disposables,
+  };
+}
+
+function readPackage(origin: string): NonNullable<Definition["package"]> {
+  const path = process.getBuiltinModule("node:module").findPackageJSON(origin);
+  if (!path?.endsWith("package.json")) return {};
+  try {
+    return JSON.parse(readText(path)) as NonNullable<Definition["package"]>;
+  } catch (error) {
+    throw new StartupError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}

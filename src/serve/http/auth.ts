@@ -1,0 +1,89 @@
+import type { Caller } from "../../runtime/caller.ts";
+import { stackOf, StartupError } from "../../runtime/errors.ts";
+import { makeCaller, type Core } from "../core.ts";
+import type { AuthFunction } from "../settings/options.ts";
+import type { Settings } from "../settings/table.ts";
+import { challenge } from "./challenge.ts";
+import type { Inbound } from "./exchange.ts";
+import { createJwtVerifier } from "./jwt.ts";
+
+/** Gives a request's caller, or throws a `Refusal`. */
+export type Authenticate = (inbound: Inbound) => Caller | Promise<Caller>;
+
+export function requiresAuth({ apiKey, auth }: Settings): boolean {
+  return apiKey !== undefined || (auth !== undefined && auth !== "none");
+}
+
+export function createAuthenticator(core: Core): Authenticate {
+  const { auth } = core.settings;
+  if (!requiresAuth(core.settings)) return () => core.localCaller;
+  if (auth === "none") {
+    throw new StartupError('apiKey is set, but auth is "none". Remove one of them.');
+  }
+  const findKey = createKeyring(core);
+  const verifyJwt =
+    typeof auth === "object" && auth.jwt ? createJwtVerifier(core, auth.jwt) : undefined;
+
+  return (inbound) => {
+    const header = inbound.header("authorization");
+    const isBearer = header?.slice(0, 7).toLowerCase() === "bearer ";
+    const token = isBearer ? header?.slice(7).trim() : undefined;
+    const keyHolder = token && findKey(token);
+    if (keyHolder) return keyHolder;
+    if (typeof auth === "function") return askFunction(core, auth, inbound);
+    if (token && verifyJwt) return verifyJwt(token, inbound);
+    throw challenge(core, inbound, token ? "The key is not valid." : undefined);
+  };
+}
+
+function createKeyring(core: Core): (token: string) => Caller | undefined {
+  const { apiKey, auth, scopes } = core.settings;
+  const holders = new Map<string, Caller>();
+  if (apiKey) holders.set(apiKey, makeCaller({ id: "api-key", scopes }));
+  const problems: string[] = [];
+  for (const { id, env, scopes = [] } of typeof auth === "object" ? (auth.keys ?? []) : []) {
+    const key = process.env[env]?.trim();
+    const other = key && holders.get(key);
+    if (!key) problems.push(`The environment variable ${env}, the key of ${id}, is not set.`);
+    else if (other) problems.push(`${id} and ${other.id} have the same key.`);
+    else holders.set(key, makeCaller({ id, scopes }));
+    core.secrets.add(env, key ?? "");
+  }
+  if (problems.length > 0) throw new StartupError(problems.join("\n"));
+  if (holders.size === 0) return () => undefined;
+
+  // Digests all have one length, so that the time taken tells nothing of a key, not even that.
+  const { hash, timingSafeEqual } = process.getBuiltinModule("node:crypto");
+  const digests = [...holders].map(([key, caller]) => ({
+    digest: hash("sha256", key, "buffer"),
+    caller,
+  }));
+  const presented = Buffer.alloc(32);
+  return (token) => {
+    presented.write(hash("sha256", token, "latin1"), "latin1");
+    let found: Caller | undefined;
+    for (const { digest, caller } of digests)
+      if (timingSafeEqual(digest, presented)) found = caller;
+    return found;
+  };
+}
+
+async function askFunction(core: Core, auth: AuthFunction, inbound: Inbound): Promise<Caller> {
+  const credentials = inbound.header("authorization");
+  try {
+    const caller = await auth(inbound.request());
+    if (caller) {
+      const isCaller = typeof caller.id === "string" && Array.isArray(caller.scopes ?? []);
+      if (isCaller) return makeCaller(caller);
+      throw new TypeError(
+        "The auth function must give { id: string, scopes?: string[] } or nothing.",
+      );
+    }
+  } catch (thrown) {
+    // Libraries throw for a bad token, and may quote it.
+    const token = credentials?.split(" ").at(-1);
+    const error = token ? stackOf(thrown).replaceAll(token, "$TOKEN") : stackOf(thrown);
+    core.log.write("warn", "the auth function threw", { error });
+  }
+  throw challenge(core, inbound, credentials && "The credentials are not valid.");
+}

@@ -1,0 +1,41 @@
+import { dirname, resolve } from "node:path";
+import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
+import { isRecord } from "../../runtime/codecs/json.ts";
+import { messageOf, StartupError } from "../../runtime/errors.ts";
+import { readText } from "../text-file.ts";
+import { path } from "./kinds.ts";
+import { readLayer } from "./layer.ts";
+import { settingRows, type Settings } from "./table.ts";
+
+/** Reads the file that `MCPGEN_CONFIG` names. It may have comments and trailing commas. */
+export function readSettingsFile(file: string): Partial<Settings> {
+  const { $schema: _, ...given } = readObject(file);
+  const paths = new Set<string>(
+    settingRows.flatMap(([key, { kind }]) => (kind === path ? key : [])),
+  );
+  const values = Object.entries(given).map(([key, value]) => {
+    const isPath = paths.has(key) && typeof value === "string" && value !== "";
+    return [key, isPath ? resolve(dirname(file), value) : value] as const;
+  });
+  return readLayer({ place: `in ${file}`, spell: (key) => key, values });
+}
+
+function readObject(file: string): Record<string, unknown> {
+  let text: string;
+  try {
+    text = readText(file);
+  } catch (error) {
+    throw new StartupError(`Cannot read the file that MCPGEN_CONFIG names: ${messageOf(error)}`);
+  }
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  if (first) {
+    const line = text.slice(0, first.offset).split("\n").length;
+    throw new StartupError(
+      `${file}:${line} is not valid UTF-8 JSON: ${printParseErrorCode(first.error)}.`,
+    );
+  }
+  if (!isRecord(value)) throw new StartupError(`${file} must hold a JSON object of settings.`);
+  return value;
+}

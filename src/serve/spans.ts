@@ -1,0 +1,43 @@
+// A span for each call, by OpenTelemetry's semantic conventions for MCP.
+import { context, propagation, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
+import type { Call } from "../runtime/call.ts";
+import type { Outcome } from "../runtime/outcome.ts";
+
+const methods = { tool: "tools/call", resource: "resources/read", prompt: "prompts/get" };
+const transports = { stdio: "pipe", http: "tcp", execute: undefined };
+
+export function runInSpan(call: Call, run: (call: Call) => Promise<Outcome>): Promise<Outcome> {
+  const { kind, name } = call.entry;
+  const { channel, id, meta = {} } = call.request;
+  const carrier = Object.entries(meta).filter(([, value]) => typeof value === "string");
+  const parent = propagation.extract(context.active(), Object.fromEntries(carrier));
+  const ambient = trace.getSpanContext(context.active());
+  const options = {
+    kind: channel === "execute" ? SpanKind.INTERNAL : SpanKind.SERVER,
+    // The HTTP request's own span, where the caller's traceparent has taken its place.
+    links: ambient && ambient !== trace.getSpanContext(parent) ? [{ context: ambient }] : [],
+    attributes: {
+      "mcp.method.name": methods[kind],
+      "jsonrpc.request.id": id === undefined ? undefined : String(id),
+      "network.transport": transports[channel],
+      ...(channel === "http" && { "network.protocol.name": "http" }),
+      ...(kind === "tool" && { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name }),
+      ...(kind === "prompt" && { "gen_ai.prompt.name": name }),
+    },
+  };
+  const spanName = kind === "resource" ? methods[kind] : `${methods[kind]} ${name}`;
+  return trace.getTracer("mcpgen").startActiveSpan(spanName, options, parent, async (span) => {
+    const outcome = await run(call);
+    if (outcome.status === "error") {
+      const rpcCode = outcome.rpc && String(outcome.rpc.code);
+      span.setAttributes({
+        "error.type": rpcCode ?? "tool_error",
+        "rpc.response.status_code": rpcCode,
+      });
+      // The code, as a message may quote the arguments.
+      span.setStatus({ code: SpanStatusCode.ERROR, message: outcome.error.code });
+    }
+    span.end();
+    return outcome;
+  });
+}

@@ -1,0 +1,33 @@
+import { guardStdout } from "./guard.ts";
+
+/** A batch goes out early once it is this long. */
+const batchLength = 65_536;
+
+/** Writes the lines of one tick together, and pauses the input while the reader is behind. */
+export class Output {
+  readonly #stdout = guardStdout();
+  #pending = "";
+
+  constructor(onBroken: () => void) {
+    process.stdout.on("error", onBroken).on("drain", () => process.stdin.resume());
+  }
+
+  readonly send = (line: string): void => {
+    if (this.#pending === "") process.nextTick(this.#flush);
+    this.#pending += `${line}\n`;
+    if (this.#pending.length > batchLength) this.#flush();
+  };
+
+  /** Resolves once all that was sent has left, or the pipe has broken. */
+  drained(): Promise<void> {
+    this.#flush();
+    return new Promise((resolve) => this.#stdout.write("", () => resolve()));
+  }
+
+  readonly #flush = (): void => {
+    const text = this.#pending;
+    this.#pending = "";
+    if (text === "" || !process.stdout.writable) return;
+    if (!this.#stdout.write(text) && process.stdout.writableLength > 0) process.stdin.pause();
+  };
+}

@@ -1,0 +1,23 @@
+import type { RpcError } from "../../runtime/errors.ts";
+
+export type RequestId = string | number;
+
+// The SDK never sees these two kinds of message, as they cannot be parsed.
+export const parseError: RpcError = {
+  code: -32700,
+  message: "Parse error: the message is not valid JSON.",
+};
+
+export function tooLarge(limit: number): RpcError {
+  return { code: -32600, message: `The message is larger than ${limit} bytes (maxMessageBytes).` };
+}
+
+export function errorResponse(id: RequestId | null, error: RpcError): string {
+  return JSON.stringify({ jsonrpc: "2.0", id, error });
+}
+
+/** @param members - The result's members as JSON, without its braces. */
+export function resultResponse(id: RequestId, members: string): string {
+  const idText = typeof id === "number" ? id : JSON.stringify(id);
+  return `{"jsonrpc":"2.0","id":${idText},"result":{${members}}}`;
+}

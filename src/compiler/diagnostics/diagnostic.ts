@@ -16,3 +16,5 @@ export interface Diagnostic {
   readonly remedy: string;
   readonly span?: Span;
 }
+
+export type Report = (diagnostic: Diagnostic) => void;

@@ -1,3 +1,14 @@
+import type { Span } from "./span.ts";
+
+export interface Tag {
+  /** Without the `@`. It may be another tool's tag, or a near miss of ours. */
+  readonly name: string;
+  /** Trimmed, with `\n` line ends, and without the backticks around a whole value. */
+  readonly value: string;
+  /** From the `@` to the end of what follows it on that line. */
+  readonly span: Span;
+}
+
 /** Where a tag may stand. A `construction` parameter is a constructor's or a provider's. */
 export type Place =
   "tool" | "resource" | "prompt" | "class" | "provider" | "construction" | "value";
@@ -101,8 +112,20 @@ const synonyms: ReadonlyMap<string, TagName> = new Map([
   ["regex", "pattern"],
 ]);
 
+/** Whether this is, or may be meant as, a tag that only mcpgen reads and that no value takes. */
+export function isDeclarationTag(name: string): boolean {
+  const rule = ruleOf(intendedTag(name) ?? name);
+  return rule !== undefined && !rule.shared && !rule.on.includes("value");
+}
+
+const intentions = new Map<string, TagName | undefined>();
+
 /** The tag of ours that an unknown one was probably meant to be. */
 export function intendedTag(name: string): TagName | undefined {
+  return intentions.getOrInsertComputed(name, nearestTag);
+}
+
+function nearestTag(name: string): TagName | undefined {
   if (ruleOf(name) || foreignTags.has(name)) return undefined;
   const written = name.toLowerCase().replaceAll(/[-_ ]/g, "");
   const names = Object.keys(tagRules) as TagName[];

@@ -1,16 +1,7 @@
 // Splits the text of one comment into its summary and tags. TypeScript's own parser takes every
 // `@` for a tag, even in a pattern, so we do not use it.
 import type { Span } from "../model/span.ts";
-import { foreignTags, intendedTag, ruleOf } from "../model/tags.ts";
-
-export interface Tag {
-  /** Without the `@`. It may be another tool's tag, or a near miss of ours. */
-  readonly name: string;
-  /** Trimmed, with `\n` line ends, and without the backticks around a whole value. */
-  readonly value: string;
-  /** From the `@` to the end of what follows it on that line. */
-  readonly span: Span;
-}
+import { foreignTags, intendedTag, ruleOf, type Tag } from "../model/tags.ts";
 
 export interface Docs {
   /** The prose that belongs to no tag. Inline tags such as `{@link}` are still in it. */

@@ -2,8 +2,8 @@
 import { diagnose } from "../diagnostics/catalog.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Span } from "../model/span.ts";
-import { intendedTag, type TagName } from "../model/tags.ts";
-import { type Docs, parseComment, type Tag } from "./comment.ts";
+import { intendedTag, type Tag, type TagName } from "../model/tags.ts";
+import { type Docs, parseComment } from "./comment.ts";
 import { ts } from "./typescript.ts";
 
 export type { Docs, Tag };
@@ -64,11 +64,11 @@ function commentsAfter(text: string, position: number): ts.CommentRange[] {
   return lineEnd.test(text) ? ranges : [];
 }
 
-export function findTag(docs: Docs, name: TagName): Tag | undefined {
+export function findTag(docs: Pick<Docs, "tags">, name: TagName): Tag | undefined {
   return docs.tags.findLast((tag) => tag.name === name);
 }
 
-export function findTags(docs: Docs, name: TagName): Tag[] {
+export function findTags(docs: Pick<Docs, "tags">, name: TagName): Tag[] {
   return docs.tags.filter((tag) => tag.name === name);
 }
 

@@ -1,0 +1,49 @@
+import { dirname, join } from "node:path";
+import { type GeneratedFile, generatedMark } from "../model/compilation.ts";
+import { camelCase } from "../model/naming.ts";
+import { relativePath } from "../model/paths.ts";
+import type { Export, Maker } from "../model/wiring.ts";
+import type { Plan } from "./plan.ts";
+import { commentText, Printer } from "./printer.ts";
+
+/** A printer that knows where its file will stand, and so how to import from the project. */
+export class OutputFile extends Printer {
+  readonly #plan: Plan;
+  readonly #path: string;
+
+  constructor(plan: Plan, path: string, ownNames: readonly string[] = []) {
+    super(ownNames);
+    this.#plan = plan;
+    this.#path = path;
+  }
+
+  specifier(file: string): string {
+    const { out, target } = this.#plan;
+    const way = relativePath(dirname(join(out, this.#path)), file).replace(/^(?!\.\.\/)/, "./");
+    return target.importsSource ? way : way.replace(/\.([cm]?)tsx?$/, ".$1js");
+  }
+
+  value({ file, exported, name }: Export): string {
+    return this.import(this.specifier(file), exported, name);
+  }
+
+  type({ file, exported, name }: Export): string {
+    return this.importType(this.specifier(file), exported, name);
+  }
+
+  /** A new identifier for what a maker makes: `db` for `openDb`. */
+  nameFor(maker: Maker): string {
+    const made = maker.source.name.replace(
+      /^(build|connect|create|get|load|make|open|provide)(?=[A-Z])/,
+      "",
+    );
+    const wanted = this.#plan.keys.get(maker) ?? camelCase(made);
+    return this.name(wanted === maker.source.name ? `${wanted}Provider` : wanted);
+  }
+
+  finish(source?: string): GeneratedFile {
+    const from = source ? ` from ${commentText(relativePath(this.#plan.root, source))}` : "";
+    const header = `${generatedMark}${from}. Do not edit: run \`mcpgen build\`.`;
+    return { path: this.#path, text: this.print(header) };
+  }
+}

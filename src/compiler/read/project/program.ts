@@ -1,0 +1,97 @@
+import { getLibFiles, ts } from "../typescript.ts";
+import type { Project } from "./project.ts";
+import { analysisOptions } from "./tsconfig.ts";
+
+/**
+ * How much a program loads. Most of a build is the parsing of types that no tool mentions, so we
+ * start small, and reach further only when a name does not resolve.
+ *
+ * - `own`: the tagged files, the project's files that they import, and the ES libs.
+ * - `installed`: also libraries, platform types and ambient files, but not what mcpgen imports.
+ * - `whole`: every file of the project, as `tsc` sees it.
+ */
+export type Reach = "own" | "installed" | "whole";
+
+const libFolder = "/node_modules/typescript/lib";
+const libs = new Map(getLibFiles().map(({ fileName, text }) => [`${libFolder}/${fileName}`, text]));
+
+// Lets a tool take a signal without the platform's types. As a value, its functions are refused.
+libs.set(
+  `${libFolder}/lib.signal.d.ts`,
+  "interface AbortSignal { throwIfAborted(): void; readonly onabort: () => void }",
+);
+
+export function reachesOf({ sources }: Project): Reach[] {
+  return sources.ambient.length > 0 ? ["installed", "whole"] : ["own", "installed", "whole"];
+}
+
+export function createProgram(project: Project, reach: Reach): ts.Program {
+  const { sources, tsconfig } = project;
+  const options = analysisOptions(tsconfig);
+  if (reach === "own") {
+    options.types = [];
+    options.lib = ["lib.esnext.d.ts", "lib.signal.d.ts"];
+  }
+  const candidates = [...sources.candidates.values()].flat();
+  return ts.createProgram({
+    rootNames: reach === "whole" ? sources.all : [...new Set([...sources.ambient, ...candidates])],
+    options,
+    projectReferences: tsconfig.references,
+    host: createHost(project, reach, options),
+  });
+}
+
+function createHost(project: Project, reach: Reach, options: ts.CompilerOptions): ts.CompilerHost {
+  const { disk, packages, cache, root, tsconfig, sources } = project;
+  const getCanonicalFileName = (path: string): string =>
+    disk.useCaseSensitiveFileNames ? path : path.toLowerCase();
+  const resolutions = ts.createModuleResolutionCache(root, getCanonicalFileName, options);
+  const listed = new Set(sources.all);
+
+  const isFollowed = (specifier: string, from: string): boolean =>
+    reach === "whole" ||
+    specifier.startsWith(".") ||
+    !packages.isMcpgen(from) ||
+    /\/sdk(\.d)?\.ts$/.test(from);
+  const isLoaded = (path: string): boolean =>
+    reach !== "own" ||
+    listed.has(path) ||
+    !path.includes("/node_modules/") ||
+    packages.isMcpgen(path);
+
+  const host: ts.CompilerHost &
+    Pick<ts.WatchCompilerHost<never>, "useSourceOfProjectReferenceRedirect"> = {
+    ...disk,
+    useCaseSensitiveFileNames: () => disk.useCaseSensitiveFileNames,
+    getCanonicalFileName,
+    getCurrentDirectory: () => root,
+    getNewLine: () => "\n",
+    getDefaultLibLocation: () => libFolder,
+    getDefaultLibFileName: () => `${libFolder}/lib.esnext.d.ts`,
+    getModuleResolutionCache: () => resolutions,
+    getParsedCommandLine: tsconfig.parseReferenced,
+    useSourceOfProjectReferenceRedirect: () => true,
+    writeFile: () => {},
+    getSourceFile(path, parsing) {
+      if (typeof parsing !== "object") return undefined;
+      const text = libs.get(path) ?? (isLoaded(path) ? disk.readFile(path) : undefined);
+      return text === undefined ? undefined : cache.parse(path, text, parsing, options);
+    },
+    resolveModuleNameLiterals: (literals, from, reference, _, file) =>
+      literals.map((literal) => {
+        if (!isFollowed(literal.text, from)) return { resolvedModule: undefined };
+        const used = reference?.commandLine.options ?? options;
+        const mode = ts.getModeForUsageLocation(file, literal, used);
+        return ts.resolveModuleName(
+          literal.text,
+          from,
+          options,
+          host,
+          resolutions,
+          reference,
+          mode,
+        );
+      }),
+  };
+  return host;
+}

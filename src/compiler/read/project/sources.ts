@@ -1,0 +1,134 @@
+// Chooses, from their text alone, the few files of a project that have to be parsed.
+import { posix } from "node:path";
+import { generatedMark, type ProjectConfig, type ServerConfig } from "../../model/compilation.ts";
+import { withSlashes } from "../../model/paths.ts";
+import { isDeclarationTag } from "../../model/tags.ts";
+import type { Disk } from "./disk.ts";
+import { sourceExtensions, type Tsconfig } from "./tsconfig.ts";
+
+export interface Sources {
+  /** For each server, the files that may declare something for it. */
+  readonly candidates: ReadonlyMap<ServerConfig, readonly string[]>;
+  /** Files that may add to global types or to another module's. */
+  readonly ambient: readonly string[];
+  readonly all: readonly string[];
+}
+
+const testFile = /\.(test|spec)\.\w+$|(^|\/)__(tests|mocks)__\//;
+const testFolder = /^tests?\//;
+export const declarationFile = /\.d\.([^./]+\.)?[cm]?ts$/;
+const augments =
+  /\bdeclare\s+(global|module)\b|^\/\/\/\s*<reference|^import\s*["'](?!dotenv|[^"']*\.css)/m;
+const isModule = /^\s*(import|export)\b/m;
+
+export function findSources(config: ProjectConfig, tsconfig: Tsconfig, disk: Disk): Sources {
+  const root = withSlashes(config.root);
+  const textOf = (path: string): string => disk.readFile(path) ?? "";
+  const outs = config.servers.map(({ out }) => `${withSlashes(out)}/`);
+  const fromRoot = (path: string): string =>
+    path.startsWith(`${root}/`) ? path.slice(root.length + 1) : posix.relative(root, path);
+  const isSource = (path: string): boolean =>
+    !testFile.test(fromRoot(path)) &&
+    !path.endsWith(".json") &&
+    !outs.some((out) => path.startsWith(out) && isOutputName(path.slice(out.length))) &&
+    !textOf(path).startsWith(generatedMark);
+
+  const whole = tsconfig.files.filter(
+    (path) => (declarationFile.test(path) || !testFolder.test(fromRoot(path))) && isSource(path),
+  );
+  const included = new Map(
+    config.servers.map((server) => {
+      const { include } = server;
+      return [server, include ? matching(root, include, tsconfig, disk).filter(isSource) : whole];
+    }),
+  );
+  const all = [...new Set([whole, ...included.values()].flat())].sort();
+  const code = all.filter((path) => !declarationFile.test(path));
+  const relevant = withSubclasses(
+    new Set(code.filter((path) => hasTags(textOf(path)))),
+    new Map(code.map((path) => [path, textOf(path)])),
+  );
+  const isAmbient = (path: string): boolean =>
+    augments.test(textOf(path)) || (!isModule.test(textOf(path)) && /\w/.test(textOf(path)));
+  return {
+    candidates: new Map(
+      [...included].map(([server, paths]) => [
+        server,
+        paths.filter((path) => relevant.has(path)).sort(),
+      ]),
+    ),
+    ambient: all.filter(isAmbient),
+    all,
+  };
+}
+
+/** Where the build writes. These are not read even to find their mark, or each build would be stale. */
+function isOutputName(path: string): boolean {
+  return path === "server.ts" || path === "main.ts" || path.startsWith("services/");
+}
+
+function matching(
+  root: string,
+  globs: readonly string[],
+  { options }: Tsconfig,
+  disk: Disk,
+): string[] {
+  const { wanted = [], unwanted = [] } = Object.groupBy(globs, (glob) =>
+    glob.startsWith("!") ? "unwanted" : "wanted",
+  );
+  const extensions = [...sourceExtensions, ...(options.allowJs ? [".js", ".mjs", ".cjs"] : [])];
+  const excludes = unwanted.map((glob) => glob.slice(1));
+  return disk.readDirectory(root, extensions, excludes, wanted.length > 0 ? wanted : ["**/*"]);
+}
+
+function hasTags(text: string): boolean {
+  return text
+    .matchAll(/(?<=[\s*/])@ ?([A-Za-z][\w-]*)(?![\w/(-])/g)
+    .some((match) => isDeclarationTag(match[1] ?? ""));
+}
+
+/**
+ * Adds the files whose classes may inherit a tag. A base is known to have none only where it is
+ * built in, or is plainly a class of a file that has none itself.
+ */
+function withSubclasses(tagged: Set<string>, texts: ReadonlyMap<string, string>): Set<string> {
+  const homes = new Map<string, string[]>();
+  const subclassesOf = new Map<string, string[]>();
+  const aliases = new Set<string>();
+  for (const [path, text] of texts) {
+    for (const [, name = ""] of text.matchAll(/\bclass\s+([\w$]+)/g)) {
+      homes.getOrInsert(name, []).push(path);
+    }
+    for (const match of text.matchAll(/\b(?:as|import|const)\s+([A-Z][\w$]*)/g)) {
+      aliases.add(match[1] ?? "");
+    }
+    for (const base of basesIn(text)) subclassesOf.getOrInsert(base, []).push(path);
+  }
+  const suspects = new Set(
+    subclassesOf
+      .keys()
+      .filter((base) => (homes.has(base) ? aliases.has(base) : !Object.hasOwn(globalThis, base))),
+  );
+  const classesIn = Map.groupBy(
+    homes.entries().flatMap(([name, paths]) => paths.map((path) => ({ name, path }))),
+    ({ path }) => path,
+  );
+  for (const base of suspects) subclassesOf.get(base)?.forEach((path) => tagged.add(path));
+  // A set's iterator also visits what is added meanwhile.
+  for (const path of tagged) {
+    for (const { name } of classesIn.get(path) ?? []) {
+      subclassesOf.get(name)?.forEach((subclass) => tagged.add(subclass));
+      subclassesOf.delete(name);
+    }
+  }
+  return tagged;
+}
+
+/** What follows each `extends` in a class's head. One that is no plain name is given as "". */
+function basesIn(text: string): Iterable<string> {
+  return text
+    .matchAll(
+      /\bclass\b[^{<]{0,200}?(?:<[^]{0,1000}?>\s*)?\bextends\s+([\w$]+(?=\s*[<{]|\s+implements))?/g,
+    )
+    .map((match) => match[1] ?? "");
+}

@@ -1,0 +1,99 @@
+// The first pass: from a project on disk to the model of its servers.
+import { diagnose } from "../diagnostics/catalog.ts";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { typeEntries } from "../diagnostics/entries/types.ts";
+import type { Inputs, ProjectConfig, ServerConfig } from "../model/compilation.ts";
+import type { Server, Target } from "../model/server.ts";
+import { Claims } from "./claims.ts";
+import { discover, type Discovered } from "./discover.ts";
+import { Links } from "./links.ts";
+import { Makers } from "./makers.ts";
+import { readOperation } from "./operation.ts";
+import type { ParseCache } from "./project/parse-cache.ts";
+import { createProgram, type Reach, reachesOf } from "./project/program.ts";
+import { openProject, type Project } from "./project/project.ts";
+import { readTarget } from "./project/target.ts";
+import type { Reading } from "./reading.ts";
+import { reportStrays } from "./strays.ts";
+import { isOwn } from "./symbols.ts";
+import { createTypeReader } from "./types/reader.ts";
+import { ts } from "./typescript.ts";
+
+export interface Model {
+  readonly servers: readonly { readonly server: Server; readonly target: Target }[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function read(config: ProjectConfig, cache: ParseCache): Model & { inputs: Inputs } {
+  const diagnostics: Diagnostic[] = [];
+  const project = openProject(config, cache, (diagnostic) => diagnostics.push(diagnostic));
+  let model: Model = { servers: [], diagnostics };
+  for (const reach of diagnostics.length > 0 ? [] : reachesOf(project)) {
+    const attempt = readProgram(project, reach);
+    model = attempt;
+    if (!attempt.doubtful) break;
+  }
+  return { ...model, inputs: project.disk.inputs };
+}
+
+function readProgram(project: Project, reach: Reach): Model & { doubtful: boolean } {
+  const program = createProgram(project, reach);
+  const diagnostics: Diagnostic[] = [];
+  let doubtful = false;
+  const report = (diagnostic: Diagnostic): void => {
+    diagnostics.push(diagnostic);
+    // Any refusal of a type may come from a declaration that was left out.
+    doubtful ||= reach === "own" && Object.hasOwn(typeEntries, diagnostic.code);
+  };
+  const link = (target: string): string | undefined => links.wireName(target);
+  const types = createTypeReader(program, { report, link, partial: reach !== "whole" });
+  const checker = program.getTypeChecker();
+  const doubt = (): void => void (doubtful = true);
+  const reading: Reading = { project, program, checker, types, report, doubt };
+
+  const claims = new Claims(report);
+  const { candidates } = project.sources;
+  const files = [...new Set([...candidates.values()].flat())].flatMap(
+    (path) => program.getSourceFile(path) ?? [],
+  );
+  for (const file of files) reportSyntaxErrors(reading, file);
+  if (diagnostics.length > 0) return { servers: [], diagnostics, doubtful: false };
+
+  const found = new Map(files.map((file) => [file.fileName, discover(reading, claims, file)]));
+  const links = new Links([...found.values()].flatMap(({ exposed }) => exposed));
+  const servers = [...candidates].map(([config, paths]) => {
+    const discovered = paths.flatMap((path) => found.get(path) ?? []);
+    const server = readServer(reading, claims, config, discovered);
+    return { server, target: readTarget(reading, server) };
+  });
+  for (const file of new Set([...files, ...claims.files.keys()])) {
+    if (isOwn(reading, file)) reportStrays(reading, claims, file);
+  }
+  return { servers, diagnostics, doubtful: doubtful || types.incomplete };
+}
+
+function readServer(
+  reading: Reading,
+  claims: Claims,
+  config: ServerConfig,
+  discovered: readonly Discovered[],
+): Server {
+  const exposed = discovered.flatMap((each) => each.exposed);
+  const makers = new Makers(
+    reading,
+    claims,
+    discovered.flatMap((each) => each.providers),
+  );
+  const serverReading = { ...reading, makers, links: new Links(exposed) };
+  const operations = exposed.flatMap((each) => readOperation(serverReading, each) ?? []);
+  return { config, operations, providers: makers.providers, options: makers.options };
+}
+
+/** The parser's guess at broken code could move a tag, or drop one. */
+function reportSyntaxErrors({ program, report }: Reading, file: ts.SourceFile): void {
+  const [first] = program.getSyntacticDiagnostics(file);
+  if (!first) return;
+  const span = { file: file.fileName, start: first.start, end: first.start + first.length };
+  const reason = ts.flattenDiagnosticMessageText(first.messageText, " ");
+  report(diagnose("syntax-error", span, { reason }));
+}

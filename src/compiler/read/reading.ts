@@ -1,0 +1,15 @@
+import type { Report } from "../diagnostics/diagnostic.ts";
+import type { Project } from "./project/project.ts";
+import type { TypeReader } from "./types/reader.ts";
+import type { ts } from "./typescript.ts";
+
+/** What every reader of declarations works with. */
+export interface Reading {
+  readonly project: Project;
+  readonly program: ts.Program;
+  readonly checker: ts.TypeChecker;
+  readonly types: TypeReader;
+  readonly report: Report;
+  /** Says that the answer might differ in a program that loads more. */
+  readonly doubt: () => void;
+}

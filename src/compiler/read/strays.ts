@@ -1,0 +1,125 @@
+// Reports each of our tags that nothing has claimed, with the reason why.
+import { diagnose } from "../diagnostics/catalog.ts";
+import type { Diagnostic } from "../diagnostics/diagnostic.ts";
+import { tagOf } from "../model/server.ts";
+import type { Span } from "../model/span.ts";
+import { intendedTag, isDeclarationTag, type Tag } from "../model/tags.ts";
+import { type Claims, placesOf } from "./claims.ts";
+import { parseComment } from "./comment.ts";
+import { commented, docsOf } from "./discover.ts";
+import { docCommentsOf } from "./docs.ts";
+import type { Reading } from "./reading.ts";
+import { exportOf, hasModifier, writtenNameOf } from "./symbols.ts";
+import { ts } from "./typescript.ts";
+
+const exposing = new Set(["tool", "resource", "prompt", "provide"]);
+
+/** Checked even in a file that serves nothing. There, our other tags may be another tool's. */
+const protecting = new Set(["scope", "confirm", "rateLimit"]);
+
+export function reportStrays(reading: Reading, claims: Claims, file: ts.SourceFile): void {
+  const claimed = claims.files.get(file);
+  const matters = ({ name }: Tag): boolean =>
+    isDeclarationTag(name) &&
+    (claimed !== undefined || exposing.has(intendedTag(name) ?? name) || protecting.has(name));
+  let owners: Map<number, ts.Node> | undefined;
+
+  for (const comment of commentsIn(file)) {
+    if (claimed?.has(comment.start)) continue;
+    const text = file.text.slice(comment.start, comment.end);
+    if (!text.includes("@")) continue;
+    const tags = parseComment(file.text, comment).tags.filter(matters);
+    // One cause, one error: the tags beside an exposing one fall with it.
+    const tag = tags.find(({ name }) => exposing.has(intendedTag(name) ?? name)) ?? tags[0];
+    if (!tag) continue;
+    if (text.startsWith("/**")) {
+      owners ??= commentOwners(file);
+      const diagnostic = explain(reading, tag, owners.get(comment.start));
+      if (diagnostic) reading.report(diagnostic);
+    } else if (isMeantAsTag(file.text.slice(comment.start, tag.span.start), tag)) {
+      reading.report(diagnose("plain-comment", tag.span, { name: tag.name }));
+    }
+  }
+}
+
+/** A plain comment may also talk about a tag, or hold code that was commented out. */
+function isMeantAsTag(before: string, { name }: Tag): boolean {
+  const isCommentedOut = /^\/\/\s*\/?\*|^\/\*[^]*\/\*\*/.test(before);
+  return !isCommentedOut && !intendedTag(name) && /(^\/[/*]+|\n[\s*]*|[.!?])\s*$/.test(before);
+}
+
+function explain(reading: Reading, tag: Tag, owner: ts.Node | undefined): Diagnostic | undefined {
+  const { name, span } = tag;
+  const intended = intendedTag(name);
+  if (intended) return diagnose("unknown-tag", span, { name, intended });
+  if (!owner) return diagnose("detached-comment", span, { name });
+  if (name === "env" && ts.isParameter(owner) && isConstructing(owner.parent)) return undefined;
+  if (!exposing.has(name)) return diagnose("misplaced-tag", span, { name, places: placesOf(name) });
+  const reason = name === "provide" ? whyNoProvider(owner) : whyUnserved(reading, owner);
+  return diagnose("unservable", span, { name, reason });
+}
+
+/** A class that nothing needs yet may still have `@env` parameters. */
+function isConstructing(node: ts.Node): boolean {
+  return ts.isConstructorDeclaration(node) || tagOf(docsOf(node), "provide") !== undefined;
+}
+
+function whyNoProvider(node: ts.Node): string {
+  const isFunction = ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node);
+  return isFunction ? "the function is not exported from its file" : "this is not a function";
+}
+
+function whyUnserved(reading: Reading, node: ts.Node): string {
+  if (ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node)) {
+    return "the function is not exported from the top level of its file";
+  }
+  const { parent } = node;
+  if (!ts.isClassElement(node) || !ts.isClassLike(parent) || ts.isConstructorDeclaration(node)) {
+    return "this is neither a method of a class nor a function";
+  }
+  if (hasModifier(node, ts.ModifierFlags.Static)) return "the method is static";
+  if (node.name && ts.isPrivateIdentifier(node.name)) return "the method is private";
+  if (writtenNameOf(node) === undefined) return "the method's name is computed";
+  const noHeir = "and no exported, concrete class extends it";
+  if (hasModifier(parent, ts.ModifierFlags.Abstract)) return `its class is abstract, ${noHeir}`;
+  if (parent.typeParameters) return `its class has type parameters, ${noHeir}`;
+  return exportOf(reading, parent) ? "its class is left out" : "its class is not exported";
+}
+
+/** Every comment of a file. Only the parser can tell which slashes are inside a literal. */
+function commentsIn(file: ts.SourceFile): Span[] {
+  const comments: Span[] = [];
+  let position = 0;
+  const scanTo = (end: number): void => {
+    for (const { 0: text, index } of file.text
+      .slice(position, end)
+      .matchAll(/\/\*[^]*?\*\/|\/\/.*/g)) {
+      const start = position + index;
+      comments.push({ file: file.fileName, start, end: start + text.length });
+    }
+  };
+  const visit = (node: ts.Node): void => {
+    if (!ts.isLiteralExpression(node) && !ts.isTemplateLiteralToken(node) && !ts.isJsxText(node)) {
+      ts.forEachChild(node, visit);
+      return;
+    }
+    scanTo(node.getStart(file));
+    position = node.end;
+  };
+  visit(file);
+  scanTo(file.text.length);
+  return comments;
+}
+
+/** The declaration that each doc comment belongs to, by the comment's start. */
+function commentOwners(file: ts.SourceFile): Map<number, ts.Node> {
+  const owners = new Map<number, ts.Node>();
+  const visit = (node: ts.Node): void => {
+    const isNamed =
+      ("name" in node || ts.isClassElement(node)) && !ts.isPropertyAccessExpression(node);
+    for (const { start } of isNamed ? docCommentsOf(commented(node)) : []) owners.set(start, node);
+    ts.forEachChild(node, visit);
+  };
+  ts.forEachChild(file, visit);
+  return owners;
+}

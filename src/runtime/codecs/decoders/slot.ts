@@ -1,0 +1,52 @@
+import type { Decoder } from "../codec.ts";
+import type { Json } from "../json.ts";
+import type { Reading } from "./reading.ts";
+
+/** How a property or a position of a tuple may be absent. */
+export type Presence = "optional" | "undefinable" | "defaulted" | "hidden" | "fixed" | "rest";
+
+export class Slot<
+  Kind extends Presence = Presence,
+  Value = unknown,
+  Wire = unknown,
+> implements Decoder<Value, Wire> {
+  declare readonly types?: { readonly value: Value; readonly wire: Wire };
+  readonly presence: Kind;
+  readonly inner: Decoder;
+  private readonly fallback: Json | undefined;
+
+  constructor(presence: Kind, inner: Decoder, fallback?: Json) {
+    this.presence = presence;
+    this.inner = inner;
+    this.fallback = fallback;
+  }
+
+  /** A default is decoded afresh each time, so that no call sees what another did to it. */
+  read(input: unknown, pass: Reading): unknown {
+    if (input !== undefined) return this.inner.read(input, pass);
+    if (this.fallback === undefined) return undefined;
+    const copy = typeof this.fallback === "object" ? structuredClone(this.fallback) : this.fallback;
+    return this.inner.read(copy, pass);
+  }
+
+  expected(): string {
+    return this.inner.expected();
+  }
+}
+
+/** Stands for a decoder that is still being defined. */
+export class LazyDecoder implements Decoder<never, never> {
+  readonly target: () => Decoder;
+
+  constructor(target: () => Decoder) {
+    this.target = target;
+  }
+
+  read(input: unknown, pass: Reading): unknown {
+    return this.target().read(input, pass);
+  }
+
+  expected(): string {
+    return this.target().expected();
+  }
+}

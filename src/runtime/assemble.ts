@@ -1,7 +1,7 @@
 import { decodeValue } from "./codecs/run.ts";
 import { adopt, exempt } from "./disposal.ts";
 import { messageOf, stackOf, StartupError } from "./errors.ts";
-import type { Recipe, Variable } from "./recipes.ts";
+import type { Made, Recipe, Variable } from "./recipes.ts";
 import type { Secrets } from "./secrets.ts";
 
 export interface Ingredients {
@@ -55,6 +55,21 @@ export async function assemble(
   }
 }
 
+/** Whether making this takes any instance from `services`. */
+export function needsGiven(root: Recipe, services: Ingredients["services"]): boolean {
+  const needed = new Set([root]);
+  for (const recipe of needed) {
+    if (recipe.kind === "variable") continue;
+    if (givenFor(recipe, services) !== undefined) return true;
+    for (const need of recipe.needs) needed.add(need);
+  }
+  return false;
+}
+
+function givenFor({ key }: Made, services: Ingredients["services"]): unknown {
+  return key !== undefined && Object.hasOwn(services, key) ? services[key] : undefined;
+}
+
 /** Reads the variables and takes the given services, with every problem in one error. */
 function gatherInputs(roots: readonly Recipe[], ingredients: Ingredients): Map<Recipe, unknown> {
   const values = new Map<Recipe, unknown>();
@@ -65,16 +80,14 @@ function gatherInputs(roots: readonly Recipe[], ingredients: Ingredients): Map<R
       values.set(recipe, readVariable(recipe, ingredients, problems));
       continue;
     }
-    const { key } = recipe;
-    const isGiven = key !== undefined && Object.hasOwn(ingredients.services, key);
-    const instance = isGiven ? ingredients.services[key] : undefined;
+    const instance = givenFor(recipe, ingredients.services);
     if (instance !== undefined) {
       exempt(instance);
       values.set(recipe, instance);
     } else if (recipe.make) {
       for (const need of recipe.needs) needed.add(need);
     } else {
-      problems.add(`services.${key} is required, as mcpgen cannot construct it.`);
+      problems.add(`services.${recipe.key} is required, as mcpgen cannot construct it.`);
     }
   }
   if (problems.size > 0) throw new StartupError([...problems].join("\n"));

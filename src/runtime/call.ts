@@ -17,6 +17,11 @@ export interface Peer {
   readonly mcp?: Context["mcp"];
   /** Whether the client can show a form. */
   readonly canAsk?: boolean;
+  /** What the client sent back after an earlier round's question. */
+  readonly resumed?: {
+    readonly ticket: string | undefined;
+    readonly responses: Readonly<Record<string, unknown>>;
+  };
 }
 
 /** The accepted answers to an operation's forms, as they were sent, by parameter name. */

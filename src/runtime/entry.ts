@@ -18,6 +18,8 @@ export interface Source {
   readonly groups: readonly Operations[];
   /** Its own middleware, which still runs when it is added to another server. */
   readonly middleware: readonly Middleware[];
+  /** Whether a group needs an instance from `services`, which no other thread can have. */
+  readonly needsGiven?: (group: number) => boolean;
 }
 
 /** An operation under its name, with its tags read. */
@@ -31,6 +33,8 @@ export interface Entry<Row extends Operation = Operation> {
   readonly rate: Rate | undefined;
   /** It has `@confirm` or an `Elicit` parameter. */
   readonly asksFirst: boolean;
+  /** The protocol method, where this stands for a completion, listing or subscription of it. */
+  readonly facet?: string;
   readonly source: Source;
   /** Its index in `source.groups`. */
   readonly group: number;

@@ -22,10 +22,10 @@ export class RateLimits {
   charge(call: Call): void | Promise<void> {
     const charged =
       call.request.channel === "http" ? this.#take("server", this.#serverRate, call) : undefined;
-    const { kind, name, rate } = call.entry;
+    const { kind, name, facet = "", rate } = call.entry;
     if (!rate) return charged;
     const own = (): void | Promise<void> =>
-      this.#take(`${kind}:${name}:${rate.calls}/${rate.windowMs}`, rate, call);
+      this.#take(`${kind}:${name}:${facet}:${rate.calls}/${rate.windowMs}`, rate, call);
     return charged ? charged.then(own) : own();
   }
 

@@ -7,6 +7,11 @@ type Tables = { readonly [K in Kind]: Map<string, Entry<OperationsByKind[K]>> };
 
 /** The operations that a server has now. A call keeps its entry, so a change never disturbs it. */
 export class Registry {
+  /** Counts changes, for whoever caches what is here. */
+  version = 0;
+  /** Clients that were told of a kind may still ask for it after its last operation has gone. */
+  readonly kindsSeen = new Set<Kind>();
+
   readonly #tables: Tables = { tool: new Map(), resource: new Map(), prompt: new Map() };
   readonly #sources = new Set<Source>();
   /** Each `enable` and `disable` pattern, oldest first, kept for what is added later. */
@@ -72,6 +77,8 @@ export class Registry {
   }
 
   #settle(changed: readonly Entry[]): void {
+    this.version++;
+    for (const { kind } of changed) this.kindsSeen.add(kind);
     const switches = [...this.#switches.values()];
     const isOff = ({ name }: Entry): boolean =>
       switches.findLast(({ matches }) => matches(name))?.on === false;

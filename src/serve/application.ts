@@ -1,4 +1,4 @@
-import { assemble } from "../runtime/assemble.ts";
+import { assemble, needsGiven } from "../runtime/assemble.ts";
 import type { Source } from "../runtime/entry.ts";
 import { messageOf, StartupError } from "../runtime/errors.ts";
 import type { Operations } from "../runtime/operations.ts";
@@ -29,17 +29,24 @@ export async function constructApplication(
 ): Promise<Application> {
   const { origin, operations } = definition;
   const { name, version } = definition.package ?? readPackage(origin);
+  const given = services as Readonly<Record<string, unknown>>;
   const secrets = new Secrets();
   const { values, variables, disposables } = await assemble(
     definition.options ? [...operations, definition.options] : operations,
-    { environment: process.env, services: services as Record<string, unknown>, secrets },
+    { environment: process.env, services: given, secrets },
   );
   const provided = (values[operations.length] ?? {}) as ServerOptions;
   const groups = values.slice(0, operations.length) as Operations[];
   // Middleware adds up: passing one must not drop a provider's audit or guard.
   const middleware = [provided.middleware ?? [], passed.middleware ?? []].flat();
   return {
-    source: { origin, groups, middleware },
+    source: {
+      origin,
+      groups,
+      middleware,
+      needsGiven: (group) =>
+        operations.slice(group, group + 1).some((root) => needsGiven(root, given)),
+    },
     instructions: definition.instructions,
     options: [{ name: definition.name ?? name, version }, provided, passed],
     secrets,

@@ -3,6 +3,7 @@ import { StartupError } from "../runtime/errors.ts";
 import type { Operations } from "../runtime/operations.ts";
 import type { Recipe } from "../runtime/recipes.ts";
 import type { ServerOptions } from "./settings/options.ts";
+import { threadMark } from "./workers/mark.ts";
 
 /** What a generated `server.ts` says of its server. */
 export interface Definition<Groups extends Operations = Operations> {
@@ -24,6 +25,10 @@ export function defineServer<const Recipes extends readonly Recipe<Operations>[]
   definition: Omit<Definition, "operations"> & { readonly operations: Recipes },
 ): Definition<GroupOf<Recipes[number]>> {
   checkFormat(definition.format);
+  // A worker thread's script is the generated file itself, so that it works in a bundle too.
+  if (process.argv.at(-1) === threadMark(definition.origin)) {
+    void import("./workers/thread.ts").then(({ serveCalls }) => serveCalls(definition));
+  }
   return definition as Definition as Definition<GroupOf<Recipes[number]>>;
 }
 

@@ -7,7 +7,8 @@ const methods = { tool: "tools/call", resource: "resources/read", prompt: "promp
 const transports = { stdio: "pipe", http: "tcp", execute: undefined };
 
 export function runInSpan(call: Call, run: (call: Call) => Promise<Outcome>): Promise<Outcome> {
-  const { kind, name } = call.entry;
+  const { kind, name, facet } = call.entry;
+  const method = facet ?? methods[kind];
   const { channel, id, meta = {} } = call.request;
   const carrier = Object.entries(meta).filter(([, value]) => typeof value === "string");
   const parent = propagation.extract(context.active(), Object.fromEntries(carrier));
@@ -17,7 +18,7 @@ export function runInSpan(call: Call, run: (call: Call) => Promise<Outcome>): Pr
     // The HTTP request's own span, where the caller's traceparent has taken its place.
     links: ambient && ambient !== trace.getSpanContext(parent) ? [{ context: ambient }] : [],
     attributes: {
-      "mcp.method.name": methods[kind],
+      "mcp.method.name": method,
       "jsonrpc.request.id": id === undefined ? undefined : String(id),
       "network.transport": transports[channel],
       ...(channel === "http" && { "network.protocol.name": "http" }),
@@ -25,7 +26,7 @@ export function runInSpan(call: Call, run: (call: Call) => Promise<Outcome>): Pr
       ...(kind === "prompt" && { "gen_ai.prompt.name": name }),
     },
   };
-  const spanName = kind === "resource" ? methods[kind] : `${methods[kind]} ${name}`;
+  const spanName = kind === "resource" ? method : `${method} ${name}`;
   return trace.getTracer("mcpgen").startActiveSpan(spanName, options, parent, async (span) => {
     const outcome = await run(call);
     if (outcome.status === "error") {

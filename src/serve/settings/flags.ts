@@ -20,7 +20,7 @@ export function parseFlags(argv: readonly string[]): Flags {
     allowNegative: true,
     strict: false,
   });
-  const { help, ...given } = values;
+  const { help, stdio, ...given } = values;
   if (help) return { help: true, settings: {} };
   for (const [key, { noFlag, kind }] of settingRows) {
     const value = given[flagOf(key)];
@@ -41,7 +41,9 @@ export function parseFlags(argv: readonly string[]): Flags {
   if (positionals.length > 0) {
     throw new StartupError(`Unexpected argument "${positionals[0]}". See --help.`);
   }
-  return { help: false, settings };
+  if (stdio && settings.http !== undefined)
+    throw new StartupError("Give --stdio or --http, not both.");
+  return { help: false, settings: stdio ? { ...settings, http: undefined } : settings };
 }
 
 export function usage(): string {
@@ -55,6 +57,7 @@ export function usage(): string {
     "An MCP server. It speaks on stdio, or on HTTP with --http PORT.",
     "",
     ...lines,
+    `  ${"--stdio".padEnd(26)} Serve stdio, even where http is set elsewhere.`,
     "",
     "Each flag is also a variable (--log-level is MCPGEN_LOG_LEVEL), and a key (logLevel) in the",
     "JSON file that MCPGEN_CONFIG names. Flags win over variables, and variables over the file.",

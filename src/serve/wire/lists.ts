@@ -17,12 +17,14 @@ export function describeTool({ name, mode, operation }: Entry<Tool>, settings: S
   const { title, description, inputSchema, confirm, idempotent, nonDestructive, closedWorld } =
     operation;
   const takesTicket = confirm !== undefined && settings.confirm === "token";
+  const outputSchema = settings.envelope ? envelopeSchema(operation) : operation.outputSchema;
   return {
     name,
     title,
     description,
     inputSchema: takesTicket ? withTicket(inputSchema) : inputSchema,
-    outputSchema: settings.envelope ? envelopeSchema(operation) : operation.outputSchema,
+    // The answer that a task is still running has no structured content, which a schema demands.
+    outputSchema: operation.task === "optional" ? undefined : outputSchema,
     annotations: {
       readOnlyHint: mode === "read",
       ...(idempotent && { idempotentHint: true }),

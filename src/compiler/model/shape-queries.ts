@@ -33,6 +33,13 @@ export function childrenOf(shape: Shape): readonly Shape[] {
   }
 }
 
+/** What a shape shares with each copy of it that differs only in its notes. */
+export function identityOf(shape: Shape): object {
+  if (shape.kind === "object") return shape.properties;
+  if (shape.kind === "union") return shape.members;
+  return shape.kind === "literal" ? shape.values : shape;
+}
+
 /** The properties that are on the wire. */
 export function visibleProperties(shape: ObjectShape): Property[] {
   return shape.properties.filter((property) => !property.hidden);
@@ -45,7 +52,9 @@ export function isRequired(property: Property): boolean {
 
 /** A property's own notes, over those of its type. */
 export function notesOf(property: Property): Notes {
-  return { ...property.shape, ...property };
+  // The reader has already decided whether the type's default holds here.
+  const { default: _, ...inherited } = property.shape;
+  return { ...inherited, ...property };
 }
 
 /** A string in a method. A union of strings is not one: it is a union. */

@@ -1,13 +1,16 @@
 // What a type looks like on the wire. A type that is used twice is one shape, so shapes form a
 // graph: walk it with a set of those seen. Every cycle passes through a `reference`.
+import type { BuiltinName } from "../../runtime/codecs/builtins.ts";
+import type { Literal } from "../../runtime/codecs/codec.ts";
 import type { Json } from "../../runtime/codecs/json.ts";
 import type { Span } from "./span.ts";
 
 /** What a comment says about a value, apart from its constraints. */
 export interface Notes {
   readonly description?: string;
-  /** The reason, which may be empty. */
-  readonly deprecated?: string;
+  /** A form's label for it. */
+  readonly title?: string;
+  readonly hidden?: true;
   readonly examples?: readonly string[];
   readonly default?: Default;
   /** From `@header`. */
@@ -63,8 +66,6 @@ export interface StringShape extends Common {
   readonly format?: readonly string[];
 }
 
-export type Literal = string | number | boolean;
-
 export interface LiteralShape extends Common {
   readonly kind: "literal";
   readonly values: readonly Literal[];
@@ -72,24 +73,10 @@ export interface LiteralShape extends Common {
   readonly labels?: ReadonlyMap<Literal, string>;
 }
 
-/** Each is the name of a decoder and of an encoder. */
-export type Builtin =
-  | "bigint"
-  | "buffer"
-  | "bytes"
-  | "date"
-  | "duration"
-  | "instant"
-  | "plainDate"
-  | "plainDateTime"
-  | "plainTime"
-  | "url"
-  | "zonedDateTime";
-
 /** A value that is a string on the wire and something else in a method. */
 export interface BuiltinShape extends Common {
   readonly kind: "builtin";
-  readonly type: Builtin;
+  readonly type: BuiltinName;
 }
 
 interface Counted extends Common {
@@ -120,7 +107,6 @@ export interface Property extends Notes {
   readonly shape: Shape;
   /** `undefinable` is `name: T | undefined`: optional on the wire, but not to the type checker. */
   readonly presence: "required" | "optional" | "undefinable";
-  readonly hidden?: true;
   readonly span: Span;
 }
 

@@ -1,0 +1,162 @@
+import { codecOf, type Direction, propertyCodec, type Term } from "../model/shape-calls.ts";
+import { childrenOf, identityOf, notesOf } from "../model/shape-queries.ts";
+import { Survey } from "../model/shape-survey.ts";
+import type { Property, Shape } from "../model/shape.ts";
+import { printType, type Side } from "./codec-types.ts";
+import { literal, objectOf } from "./printer.ts";
+
+/** What the emitter needs of the file that it writes into. */
+export interface Names {
+  runtime(name: Direction): string;
+  runtimeType(name: "Decoder" | "Encoder" | "Json"): string;
+  /** Claims a top-level name. */
+  unique(wanted: string): string;
+}
+
+/** Writes the codecs of one file. A named or shared type becomes one constant. */
+export class CodecEmitter {
+  readonly #statements: string[] = [];
+  readonly #decoders: Codecs;
+  readonly #encoders: Codecs;
+
+  constructor(names: Names) {
+    this.#decoders = new Codecs("decode", names, this.#statements);
+    this.#encoders = new Codecs("encode", names, this.#statements);
+  }
+
+  decoder(shape: Shape): string {
+    return this.#decoders.root(shape, { shape });
+  }
+
+  /** Also takes `undefined`, where the value has a `@defaultValue`. */
+  inputDecoder(property: Property): string {
+    if (!notesOf(property).default?.applied) return this.decoder(property.shape);
+    return this.#decoders.root(property.shape, propertyCodec(property, "decode"));
+  }
+
+  encoder(shape: Shape): string {
+    return this.#encoders.root(shape, { shape });
+  }
+
+  /** The constants and types that the expressions so far refer to. */
+  declarations(): string {
+    return this.#statements.join("\n\n");
+  }
+}
+
+/** Below these sizes, a constant would be harder to read than the call that it stands for. */
+const smallestNamed = 3;
+const smallestShared = 12;
+
+/** `tsc` spells inferred types out in declaration files, and gives up on huge ones. */
+const largestInferred = 1000;
+
+interface Declared {
+  readonly constant: string;
+  /** Where it has written types: of the value, and of its JSON. */
+  readonly types?: readonly [string, string];
+}
+
+class Codecs {
+  readonly #direction: Direction;
+  readonly #names: Names;
+  readonly #statements: string[];
+  readonly #survey = new Survey();
+  readonly #sizes = new Map<object, number>();
+  readonly #declared = new Map<object, Declared>();
+  readonly #written = new Set<object>();
+  readonly #byCode = new Map<string, string>();
+  readonly #pending: Shape[] = [];
+
+  constructor(direction: Direction, names: Names, statements: string[]) {
+    this.#direction = direction;
+    this.#names = names;
+    this.#statements = statements;
+  }
+
+  root(shape: Shape, term: Term): string {
+    this.#survey.add(shape);
+    const code = this.#print(term);
+    while (this.#pending.length > 0) this.#use(this.#pending.pop()!);
+    return code;
+  }
+
+  #print(term: Term): string {
+    if ("shape" in term) return this.#use(term.shape);
+    if ("json" in term) return literal(term.json);
+    if ("list" in term) return `[${term.list.map((item) => this.#print(item)).join(", ")}]`;
+    if ("fields" in term) return objectOf(term.fields.map(([key, of]) => [key, this.#print(of)]));
+    if ("later" in term) {
+      this.#pending.push(term.later);
+      return `() => ${this.#typed(term.later).constant}`;
+    }
+    const terms = term.terms.map((each) => this.#print(each));
+    return `${this.#names.runtime(this.#direction)}.${term.call}(${terms.join(", ")})`;
+  }
+
+  #use(shape: Shape): string {
+    if (this.#needsTypes(shape)) return this.#declareTyped(shape);
+    const known = this.#declared.get(identityOf(shape));
+    if (known) return known.constant;
+    const code = this.#print(codecOf(shape, this.#direction));
+    const least = shape.name ? smallestNamed : this.#survey.isShared(shape) && smallestShared;
+    if (!least || this.#size(shape) < least) return code;
+    const constant = this.#byCode.getOrInsertComputed(`${shape.name} ${code}`, () => {
+      const name = this.#constantName(shape);
+      this.#statements.push(`const ${name} = ${code};`);
+      return name;
+    });
+    this.#declared.set(identityOf(shape), { constant });
+    return constant;
+  }
+
+  #needsTypes(shape: Shape): boolean {
+    const known = this.#declared.get(identityOf(shape));
+    if (known) return known.types !== undefined;
+    if (this.#survey.isRecursive(shape)) return true;
+    return this.#survey.isShared(shape) && this.#size(shape) > largestInferred;
+  }
+
+  #declareTyped(shape: Shape): string {
+    const { constant, types } = this.#typed(shape);
+    if (this.#written.has(identityOf(shape))) return constant;
+    this.#written.add(identityOf(shape));
+    const code = this.#print(codecOf(shape, this.#direction));
+    const decodes = this.#direction === "decode";
+    const sides: Side[] = decodes ? ["decoded", "sent"] : ["accepted", "encoded"];
+    for (const [index, side] of sides.entries()) {
+      const text = printType(shape, side, {
+        json: () => this.#names.runtimeType("Json"),
+        named: (inner) => (this.#needsTypes(inner) ? this.#typed(inner).types![index] : undefined),
+      });
+      this.#statements.push(`type ${types![index]} = ${text};`);
+    }
+    const codec = this.#names.runtimeType(decodes ? "Decoder" : "Encoder");
+    this.#statements.push(`const ${constant}: ${codec}<${types!.join(", ")}> = ${code};`);
+    return constant;
+  }
+
+  #typed(shape: Shape): Declared {
+    return this.#declared.getOrInsertComputed(identityOf(shape), () => {
+      const name = (shape.name ?? "Shared").replace(/^./, (first) => first.toUpperCase());
+      const stem = name + (this.#direction === "decode" ? "Input" : "Result");
+      const types = [this.#names.unique(stem), this.#names.unique(`${stem}Json`)] as const;
+      return { constant: this.#constantName(shape), types };
+    });
+  }
+
+  #constantName({ name = "shared" }: Shape): string {
+    const stem = name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (start) => start.toLowerCase());
+    return this.#names.unique(stem + (this.#direction === "decode" ? "Decoder" : "Encoder"));
+  }
+
+  /** How many parts its inferred type has. */
+  #size(shape: Shape): number {
+    return this.#sizes.getOrInsertComputed(identityOf(shape), () =>
+      childrenOf(shape).reduce(
+        (sum, child) => sum + (this.#needsTypes(child) ? 1 : this.#size(child)),
+        shape.kind === "literal" ? shape.values.length : 1,
+      ),
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { Secrets } from "../../src/runtime/secrets.ts";
+
+test("a value is redacted as it is, inside JSON and inside a URL", () => {
+  const property = fc.property(fc.string({ minLength: 8 }), (value) => {
+    const secrets = new Secrets();
+    secrets.add("NAME", value);
+    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]) {
+      expect(secrets.redact(`«${form}»`)).toBe("«$NAME»");
+    }
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("a URL's password is redacted by itself, and a short value is not", () => {
+  const secrets = new Secrets();
+  secrets.add("DATABASE_URL", "postgres://app:correct-horse@db/app");
+  secrets.add("PORT", "5432");
+  expect(secrets.redact("correct-horse on 5432")).toBe("$DATABASE_URL on 5432");
+});

@@ -14,7 +14,8 @@ import { isSecretName, notesOf } from "../model/shape-queries.ts";
 import type { TagName } from "../model/tags.ts";
 import { isGiven, suppliedNeeds } from "../model/wiring.ts";
 import type { Plan } from "./plan.ts";
-import { formSchema, inputSchema, outputSchema } from "./schema.ts";
+import { formSchema } from "./schema-form.ts";
+import { inputSchema, outputSchema, valueSchema } from "./schema.ts";
 
 export type Entry = ManifestTool | ManifestResource | ManifestOperation;
 
@@ -98,7 +99,7 @@ function variablesOf({ order }: Plan): ManifestVariable[] {
       ...present({ description: earlier?.description ?? notesOf(from.value).description }),
       required: Boolean(earlier?.required) || from.value.presence === "required",
       secret: Boolean(earlier?.secret) || [name, parameter].some(looksSecret),
-      schema: earlier?.schema ?? inputSchema(from.value.shape),
+      schema: earlier?.schema ?? valueSchema(from.value),
     });
   }
   return [...variables.values()];

@@ -3,11 +3,17 @@ import { type GeneratedFile, generatedMark } from "../model/compilation.ts";
 import { camelCase } from "../model/naming.ts";
 import { relativePath } from "../model/paths.ts";
 import type { Export, Maker } from "../model/wiring.ts";
+import { CodecEmitter } from "./codecs.ts";
 import type { Plan } from "./plan.ts";
 import { commentText, Printer } from "./printer.ts";
 
 /** A printer that knows where its file will stand, and so how to import from the project. */
 export class OutputFile extends Printer {
+  readonly codecs = new CodecEmitter({
+    runtime: (name) => this.runtime(name),
+    runtimeType: (name) => this.runtimeType(name),
+    unique: (wanted) => this.name(wanted),
+  });
   readonly #plan: Plan;
   readonly #path: string;
 
@@ -31,14 +37,16 @@ export class OutputFile extends Printer {
     return this.importType(this.specifier(file), exported, name);
   }
 
-  /** A new identifier for what a maker makes: `db` for `openDb`. */
+  /** A new identifier for what a maker makes: `db` for a provider of `Db`. */
   nameFor(maker: Maker): string {
-    const made = maker.source.name.replace(
-      /^(build|connect|create|get|load|make|open|provide)(?=[A-Z])/,
-      "",
-    );
-    const wanted = this.#plan.keys.get(maker) ?? camelCase(made);
-    return this.name(wanted === maker.source.name ? `${wanted}Provider` : wanted);
+    const { typeName, source } = maker;
+    const wanted = this.#plan.keys.get(maker) ?? camelCase(typeName ?? source.name);
+    return this.name(wanted === source.name ? `${wanted}Value` : wanted);
+  }
+
+  /** Adds code that uses codecs, after the constants that those refer to. */
+  addWithCodecs(code: string): void {
+    for (const statement of [this.codecs.declarations(), code]) if (statement) this.add(statement);
   }
 
   finish(source?: string): GeneratedFile {

@@ -1,5 +1,5 @@
 // Prints `services/*.ts`: one source file's rows of the dispatch table.
-import { isRecord, type Json } from "../../runtime/codecs/json.ts";
+import type { Json } from "../../runtime/codecs/json.ts";
 import type { GeneratedFile } from "../model/compilation.ts";
 import { camelCase, errorCode } from "../model/naming.ts";
 import { makersOf, type Operation, usesContext } from "../model/server.ts";
@@ -7,11 +7,11 @@ import { isRequired, literalsOf, notesOf, visibleProperties } from "../model/sha
 import type { Property } from "../model/shape.ts";
 import { isPerCall, type Maker } from "../model/wiring.ts";
 import { arrowCode, callNames, type Scope } from "./calls.ts";
-import { Codecs } from "./codec.ts";
 import type { Entry } from "./manifest.ts";
 import { OutputFile } from "./output-file.ts";
 import type { Group, Plan } from "./plan.ts";
 import { identifier, literal, objectOf } from "./printer.ts";
+import { usesHeaders } from "./schema.ts";
 
 type Fields = (readonly [string, string | undefined])[];
 
@@ -35,18 +35,17 @@ export function emitService(
   const file = new OutputFile(plan, servicePath(group), [...callNames, serviceExport(group)]);
   const names = new Map(makersOf(group.operations).map((maker) => [maker, file.nameFor(maker)]));
   const parameters = [...names].map(([maker, name]) => `${name}: ${typeOf(file, maker)}`);
-  const codecs = new Codecs(file);
 
   const tables = (["tool", "resource", "prompt"] as const).map((kind): Fields[number] => {
     const rows = group.operations.flatMap((operation): Fields => {
       const entry = entries.get(operation);
       if (operation.kind !== kind || !entry) return [];
-      const fields = fieldsOf({ file, names }, codecs, operation, entry);
+      const fields = fieldsOf({ file, names }, operation, entry);
       return [[operation.name, `${file.runtime(kind)}(${objectOf(fields, "tall")})`]];
     });
     return [`${kind}s`, rows.length > 0 ? objectOf(rows, "tall") : undefined];
   });
-  file.add(`export function ${serviceExport(group)}(${parameters.join(", ")}) {
+  file.addWithCodecs(`export function ${serviceExport(group)}(${parameters.join(", ")}) {
     return ${objectOf(tables, "tall")};
   }`);
   return file.finish(group.file);
@@ -58,8 +57,9 @@ function typeOf(file: OutputFile, maker: Maker): string {
     : file.type(maker.makes ?? maker.source);
 }
 
-function fieldsOf(scope: Scope, codecs: Codecs, operation: Operation, entry: Entry): Fields {
+function fieldsOf(scope: Scope, operation: Operation, entry: Entry): Fields {
   const { file } = scope;
+  const { codecs } = file;
   const { kind, result, throws, list } = operation;
   const stated = new Map<string, Json>(Object.entries(entry));
   const statedCode = (name: string): Fields[number] => {
@@ -88,7 +88,7 @@ function fieldsOf(scope: Scope, codecs: Codecs, operation: Operation, entry: Ent
     ...traits.map(statedCode),
     ["throws", table(throws.map((thrown) => [errorCode(thrown.name), file.value(thrown)]))],
     ["usesContext", flag(usesContext(operation))],
-    ["usesHeaders", flag(kind === "tool" && hasHeaders(entry.inputSchema))],
+    ["usesHeaders", flag(kind === "tool" && usesHeaders(operation.input))],
     ["mayAsk", flag(result.mayAsk)],
     ...(kind === "tool" ? ["inputSchema", "outputSchema"].map(statedCode) : []),
     ["arguments", kind === "prompt" ? literal(properties.map(promptArgument)) : undefined],
@@ -99,14 +99,6 @@ function fieldsOf(scope: Scope, codecs: Codecs, operation: Operation, entry: Ent
     ["list", list && arrowCode(scope, list, ["call"])],
     ["complete", kind === "tool" ? undefined : table(completionsOf(scope, operation))],
   ];
-}
-
-function hasHeaders(schema: unknown): boolean {
-  if (!isRecord(schema)) return false;
-  const { properties } = schema;
-  return (
-    "x-mcp-header" in schema || (isRecord(properties) && Object.values(properties).some(hasHeaders))
-  );
 }
 
 function promptArgument(property: Property): Json {

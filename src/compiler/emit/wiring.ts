@@ -3,7 +3,6 @@ import { camelCase } from "../model/naming.ts";
 import { isList } from "../model/shape-queries.ts";
 import { isGiven, isPerCall, isSupplied, type Maker, type Need } from "../model/wiring.ts";
 import { supplyCode } from "./calls.ts";
-import { Codecs } from "./codec.ts";
 import type { OutputFile } from "./output-file.ts";
 import type { Plan } from "./plan.ts";
 import { literal } from "./printer.ts";
@@ -16,7 +15,6 @@ interface Passed {
 
 /** Gives the name of each maker's recipe. */
 export function emitRecipes(file: OutputFile, plan: Plan): ReadonlyMap<Maker, string> {
-  const codecs = new Codecs(file);
   const recipes = new Map<Maker, string>();
   const variables = new Map<string, string>();
   const statements: string[] = [];
@@ -32,7 +30,7 @@ export function emitRecipes(file: OutputFile, plan: Plan): ReadonlyMap<Maker, st
       const { tag, value } = from;
       const read = file.runtime(value.presence === "required" ? "env" : "optionalEnv");
       const list = isList(value.shape) ? ", { list: true }" : "";
-      const code = `${read}(${literal(tag.value)}, ${codecs.decoder(value.shape)}${list})`;
+      const code = `${read}(${literal(tag.value)}, ${file.codecs.inputDecoder(value)}${list})`;
       const wanted = camelCase(tag.value.toLowerCase().replaceAll("_", " ").trim());
       const recipe = variables.getOrInsertComputed(code, () => declare(file.name(wanted), code));
       return { code: recipe, recipe };
@@ -51,7 +49,7 @@ export function emitRecipes(file: OutputFile, plan: Plan): ReadonlyMap<Maker, st
       : recipeCode(file, maker, key, maker.needs.map(pass));
     recipes.set(maker, declare(file.nameFor(maker), code));
   }
-  if (statements.length > 0) file.add(statements.join("\n"));
+  file.addWithCodecs(statements.join("\n"));
   return recipes;
 }
 

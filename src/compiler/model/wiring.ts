@@ -22,6 +22,8 @@ export interface Maker {
   readonly needs: readonly Need[];
   /** The class of what it makes, where `services` may replace that. */
   readonly makes: Export | undefined;
+  /** The name of a provider's type, where it has one. */
+  readonly typeName?: string | undefined;
   /** Why generated code cannot call this constructor at all. */
   readonly barred?: string;
 }

@@ -44,7 +44,7 @@ export function parseComment(source: string, span: Span): Docs {
 
 function linesOf(source: string, { start, end }: Span): Line[] {
   const comment = source.slice(start, end).replace(/^(\/\*[^]*?)\*+\/$/, "$1");
-  const lines = /^(\/\*+ ?|\/\/+ ?|[ \t]*\*+(?![^\s@]) ?|[ \t]*)(.*)$/gm;
+  const lines = /^(\/\*+ ?|\/\/+ ?|[ \t]*\*+(?![^\s@]) ?|[ \t]*\*(?!\*)|[ \t]*)(.*)$/gm;
   return comment
     .matchAll(lines)
     .filter(({ index }) => !(comment[index] === "\n" && comment[index - 1] === "\r"))

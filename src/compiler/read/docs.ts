@@ -37,11 +37,18 @@ export function docCommentsOf(node: ts.Node): Span[] {
   const starts = [node.pos, ...(modifiers || []).map((modifier) => modifier.end)];
   const ranges = starts.flatMap((position) => commentsBefore(text, position));
   const value = isValue(node);
-  if (value) ranges.push(...commentsAfter(text, node.end + Number(text[node.end] === ",")));
+  if (value) ranges.push(...endsOf(node, text).flatMap((end) => commentsAfter(text, end)));
   const spans = ranges
     .filter(({ pos }) => text.startsWith("/**", pos))
     .map(({ pos, end }) => ({ file: fileName, start: pos, end }));
   return value ? spans : spans.slice(-1);
+}
+
+/** Before and after a value's separator. A `;` is part of its node, and a parameter's `,` is not. */
+function endsOf(node: ts.Node, text: string): number[] {
+  let last = node.end;
+  ts.forEachChild(node, (child) => void (last = child.end));
+  return [...new Set([last, node.end + Number(text[node.end] === ",")])];
 }
 
 function isValue(node: ts.Node): boolean {

@@ -14,6 +14,8 @@ import { nameSpanOf } from "./symbols.ts";
 /** A reading on behalf of one server. */
 export interface ServerReading extends Reading {
   readonly makers: Makers;
+  /** The makers that the server would have if it included the whole project. */
+  readonly allMakers: Makers | undefined;
   readonly links: Links;
 }
 
@@ -27,7 +29,13 @@ export function injectedFor(reading: ServerReading, parameter: Parameter): Suppl
   const ambient = ambientOf(reading, parameter.type);
   if (ambient) return { kind: ambient };
   const maker = reading.makers.perCallFor(parameter);
-  return maker && { kind: "provided", maker };
+  if (maker) return { kind: "provided", maker };
+  const missed = reading.allMakers?.perCallFor(parameter);
+  if (missed) {
+    const values = { name: parameter.name, provider: missed.source.name };
+    reading.report(diagnose("provider-left-out", nameSpanOf(parameter.declaration), values));
+  }
+  return missed && { kind: "caller" };
 }
 
 export function readInputs(reading: ServerReading, parameters: readonly Parameter[]): Inputs {

@@ -11,7 +11,7 @@ import { ambientOf, isMcpgenType } from "./known-types.ts";
 import type { Reading } from "./reading.ts";
 import { callableOf, type Parameter, parametersOf } from "./signatures.ts";
 import { awaitedResultOf, exportOf, hasModifier, isOwn, nameSpanOf } from "./symbols.ts";
-import { identityOf, isCommonplace, type TypeIdentity } from "./type-identity.ts";
+import { identityOf, isCommonplace, nameOf, type TypeIdentity } from "./type-identity.ts";
 import { ts } from "./typescript.ts";
 import { isUnresolved, mentionsUnresolved } from "./unresolved.ts";
 
@@ -73,10 +73,10 @@ export class Makers {
     const needs: Need[] = [];
     const made = this.#classOf(type);
     const makes = made && exportOf(reading, made);
-    const maker: Maker = { kind: "provider", source, needs, makes };
+    const identity = identityOf(reading, type, callable.declaration.type);
+    const maker: Maker = { kind: "provider", source, needs, makes, typeName: nameOf(identity) };
     this.providers.push(maker);
     if (isMcpgenType(reading, type, "ServerOptions")) this.options.push(maker);
-    const identity = identityOf(reading, type, callable.declaration.type);
     this.#offers.getOrInsert(identity, []).push({ maker, type });
     return () => needs.push(...this.#needsOf(callable.signature, declaration, "provider"));
   }

@@ -5,7 +5,7 @@ import { typeEntries } from "../diagnostics/entries/types.ts";
 import type { Inputs, ProjectConfig, ServerConfig } from "../model/compilation.ts";
 import type { Server, Target } from "../model/server.ts";
 import { Claims } from "./claims.ts";
-import { discover, type Discovered } from "./discover.ts";
+import { discover, type Discovered, type Provider } from "./discover.ts";
 import { Links } from "./links.ts";
 import { Makers } from "./makers.ts";
 import { readOperation } from "./operation.ts";
@@ -79,14 +79,29 @@ function readServer(
   discovered: readonly Discovered[],
 ): Server {
   const exposed = discovered.flatMap((each) => each.exposed);
-  const makers = new Makers(
-    reading,
-    claims,
-    discovered.flatMap((each) => each.providers),
-  );
-  const serverReading = { ...reading, makers, links: new Links(exposed) };
+  const providers = discovered.flatMap((each) => each.providers);
+  const makers = new Makers(reading, claims, providers);
+  const allMakers = makersWithOutsiders(reading, config, providers);
+  const serverReading = { ...reading, makers, allMakers, links: new Links(exposed) };
   const operations = exposed.flatMap((each) => readOperation(serverReading, each) ?? []);
   return { config, operations, providers: makers.providers, options: makers.options };
+}
+
+/** A per-call provider outside `include` is not used, but its type must not become an argument. */
+function makersWithOutsiders(
+  reading: Reading,
+  config: ServerConfig,
+  providers: readonly Provider[],
+): Makers | undefined {
+  const { candidates, providing } = reading.project.sources;
+  const included = new Set(candidates.get(config));
+  const quiet = { ...reading, report: () => {}, doubt: () => {} };
+  const claims = new Claims(quiet.report);
+  const outsiders = providing.flatMap((path) => {
+    const file = included.has(path) ? undefined : reading.program.getSourceFile(path);
+    return file ? discover(quiet, claims, file).providers : [];
+  });
+  return outsiders.length > 0 ? new Makers(quiet, claims, [...providers, ...outsiders]) : undefined;
 }
 
 /** The parser's guess at broken code could move a tag, or drop one. */

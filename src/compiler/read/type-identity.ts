@@ -25,6 +25,12 @@ export function identityOf(
   return (node && isCommonplace(reading, bare) && aliasIn(reading.checker, node)) || bare;
 }
 
+export function nameOf(identity: TypeIdentity): string | undefined {
+  const name =
+    "kind" in identity ? identity.name.text : (identity.aliasSymbol ?? identity.getSymbol())?.name;
+  return name && /^[A-Z]/.test(name) ? name : undefined;
+}
+
 /** A type such as `string`, `Date` or `string[]`, which ordinary arguments have too. */
 export function isCommonplace(reading: Reading, identity: TypeIdentity): boolean {
   if ("kind" in identity) return false;

@@ -151,6 +151,11 @@ export const declarationEntries = {
     message: "{{provider}} returns `{{given}}`, which does not fit `{{name}}: {{type}}`.",
     remedy: "Let the parameter take that too, or throw in the provider where it has no value.",
   },
+  "provider-left-out": {
+    message:
+      "`{{name}}` has the type that {{provider}} makes from the caller, but this server does not include that provider.",
+    remedy: "Add the provider's file to `include`. Otherwise the model could make the value up.",
+  },
   "duplicate-options": {
     message: "{{first}} and {{second}} both provide ServerOptions.",
     remedy: "Merge them into one function.",

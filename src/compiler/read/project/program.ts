@@ -32,7 +32,7 @@ export function createProgram(project: Project, reach: Reach): ts.Program {
     options.types = [];
     options.lib = ["lib.esnext.d.ts", "lib.signal.d.ts"];
   }
-  const candidates = [...sources.candidates.values()].flat();
+  const candidates = [...sources.candidates.values(), sources.providing].flat();
   return ts.createProgram({
     rootNames: reach === "whole" ? sources.all : [...new Set([...sources.ambient, ...candidates])],
     options,

@@ -11,6 +11,8 @@ export interface Sources {
   readonly candidates: ReadonlyMap<ServerConfig, readonly string[]>;
   /** Files that may add to global types or to another module's. */
   readonly ambient: readonly string[];
+  /** Files that may provide something from the caller, whether or not a server includes them. */
+  readonly providing: readonly string[];
   readonly all: readonly string[];
 }
 
@@ -58,6 +60,7 @@ export function findSources(config: ProjectConfig, tsconfig: Tsconfig, disk: Dis
       ]),
     ),
     ambient: all.filter(isAmbient),
+    providing: [...relevant].filter((path) => providesFromCall(textOf(path))).sort(),
     all,
   };
 }
@@ -73,12 +76,23 @@ function matching(
   { options }: Tsconfig,
   disk: Disk,
 ): string[] {
-  const { wanted = [], unwanted = [] } = Object.groupBy(globs, (glob) =>
+  const { wanted = [], unwanted = [] } = Object.groupBy(globs.flatMap(plainGlobs), (glob) =>
     glob.startsWith("!") ? "unwanted" : "wanted",
   );
   const extensions = [...sourceExtensions, ...(options.allowJs ? [".js", ".mjs", ".cjs"] : [])];
   const excludes = unwanted.map((glob) => glob.slice(1));
   return disk.readDirectory(root, extensions, excludes, wanted.length > 0 ? wanted : ["**/*"]);
+}
+
+/** TypeScript's globs have no `{a,b}`, and match nothing when they end in `**`. */
+function plainGlobs(glob: string): string[] {
+  const [choice, options] = /\{([^{}]*)\}/.exec(glob) ?? [];
+  if (!choice || !options) return [glob.replace(/\*\*$/, "**/*")];
+  return options.split(",").flatMap((option) => plainGlobs(glob.replace(choice, () => option)));
+}
+
+function providesFromCall(text: string): boolean {
+  return text.includes("@provide") && /["']mcpgen["']/.test(text);
 }
 
 function hasTags(text: string): boolean {

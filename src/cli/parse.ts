@@ -9,7 +9,7 @@ function parser(argv: readonly string[], helpLine: string): Argv {
     .scriptName("mcpgen")
     .locale("en")
     .parserConfiguration({ "camel-case-expansion": false, "dot-notation": false })
-    .version(packageVersion())
+    .version(false)
     .alias("help", "h")
     .wrap(Math.min(100, process.stdout.columns || 100))
     .strict()
@@ -23,6 +23,7 @@ export async function explain(argv: readonly string[]): Promise<void> {
   const cli = parser(argv.length === 0 ? ["--help"] : argv, "mcpgen --help");
   for (const [name, { summary }] of registry) cli.command(name, summary);
   await cli
+    .version(packageVersion())
     .usage("mcpgen <command>\n\nCompile TypeScript classes and their TSDoc into an MCP server.")
     .example("mcpgen create my-server", "Start a project")
     .example("mcpgen build --help", "See what a command takes")

@@ -65,11 +65,11 @@ test(`cached, watched and cold builds give the same bytes (seed ${seed})`, async
   await buildIn(cached);
 
   const names = Object.keys(edits);
-  const [order] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), {
+  const [order] = await fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), {
     seed,
     numRuns: 1,
   });
-  const numbers = fc.sample(fc.nat(999), { seed, numRuns: names.length });
+  const numbers = await fc.sample(fc.nat(999), { seed, numRuns: names.length });
   for (const name of order) {
     const edit = edits[name](numbers.pop());
     for (const root of [cached, watched, cold]) edit(root);

@@ -16,6 +16,7 @@ export class OutputFile extends Printer {
   });
   readonly #plan: Plan;
   readonly #path: string;
+  readonly #constants = new Map<string, string>();
 
   constructor(plan: Plan, path: string, ownNames: readonly string[] = []) {
     super(ownNames);
@@ -42,6 +43,15 @@ export class OutputFile extends Printer {
     const { typeName, source } = maker;
     const wanted = this.#plan.keys.get(maker) ?? camelCase(typeName ?? source.name);
     return this.name(wanted === source.name ? `${wanted}Value` : wanted);
+  }
+
+  /** The name of a top-level constant with this value, which is declared on first use. */
+  constant(wanted: string, code: string): string {
+    return this.#constants.getOrInsertComputed(code, () => {
+      const name = this.name(wanted);
+      this.add(`const ${name} = ${code};`);
+      return name;
+    });
   }
 
   /** Adds code that uses codecs, after the constants that those refer to. */

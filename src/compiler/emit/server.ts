@@ -59,7 +59,9 @@ export function emitServer({ config, options }: Server, plan: Plan): GeneratedFi
 
 function originOf({ format, hasNodeTypes }: Target): string {
   if (format === "commonjs") return "__filename";
-  return hasNodeTypes ? "import.meta.filename" : "(import.meta as { filename: string }).filename";
+  return hasNodeTypes
+    ? "import.meta.filename"
+    : "(import.meta as ImportMeta & { filename: string }).filename";
 }
 
 export function emitMain(plan: Plan): GeneratedFile {

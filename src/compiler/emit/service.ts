@@ -90,7 +90,7 @@ function fieldsOf(scope: Scope, operation: Operation, entry: Entry): Fields {
     ["usesContext", flag(usesContext(operation))],
     ["usesHeaders", flag(kind === "tool" && usesHeaders(operation.input))],
     ["mayAsk", flag(result.mayAsk)],
-    ...(kind === "tool" ? ["inputSchema", "outputSchema"].map(statedCode) : []),
+    ...(kind === "tool" ? schemasOf(file, operation, entry) : []),
     ["arguments", kind === "prompt" ? literal(properties.map(promptArgument)) : undefined],
     ["input", codecs.decoder(operation.input)],
     ["forms", table(forms)],
@@ -98,6 +98,20 @@ function fieldsOf(scope: Scope, operation: Operation, entry: Entry): Fields {
     ["output", result.shape ? `${output}(${codecs.encoder(result.shape)})` : output],
     ["list", list && arrowCode(scope, list, ["call"])],
     ["complete", kind === "tool" ? undefined : table(completionsOf(scope, operation))],
+  ];
+}
+
+/** Many tools return the same named type, so its schema stands once. */
+function schemasOf(
+  file: OutputFile,
+  { result }: Operation,
+  { inputSchema, outputSchema }: Entry,
+): Fields {
+  const output = outputSchema && literal(outputSchema);
+  const name = result.kind === "object" ? result.shape?.name : undefined;
+  return [
+    ["inputSchema", literal(inputSchema)],
+    ["outputSchema", output && name ? file.constant(`${camelCase(name)}Schema`, output) : output],
   ];
 }
 

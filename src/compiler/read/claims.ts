@@ -58,7 +58,9 @@ export class Claims {
     if (!rule || isPrettierPragma) return;
     if (!rule.on.includes(place)) {
       const isValueTag = place === "construction" && rule.on.includes("value");
-      if (rule.shared || isValueTag) return;
+      // Two kinds in one comment have an error of their own.
+      const isKind = rule.on[0] === name && place !== "class" && place !== "construction";
+      if (rule.shared || isValueTag || isKind) return;
       this.#report(diagnose("misplaced-tag", span, { name, places: placesOf(name) }));
     } else if (isRepeat && !rule.repeats) {
       this.#report(diagnose("repeated-tag", span, { name }));

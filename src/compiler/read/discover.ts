@@ -6,7 +6,7 @@ import { type Place, ruleOf, type Tag } from "../model/tags.ts";
 import type { Export } from "../model/wiring.ts";
 import type { Claims } from "./claims.ts";
 import { type Docs, readDocs } from "./docs.ts";
-import { inheritDocs, lineageOf } from "./inheritance.ts";
+import { inheritDocs, lineageOf, mayInheritUnseen } from "./inheritance.ts";
 import type { Reading } from "./reading.ts";
 import { exportOf, hasModifier, writtenNameOf } from "./symbols.ts";
 import { ts } from "./typescript.ts";
@@ -97,6 +97,7 @@ function methodsOf(
   source: Export,
 ): Exposed[] {
   if (hasModifier(owner, ts.ModifierFlags.Abstract) || owner.typeParameters) return [];
+  if (mayInheritUnseen(reading, owner)) reading.doubt();
   const lineage = lineageOf(reading, owner);
   const classTags = lineage.toReversed().flatMap((node) => docsOf(node).tags.filter(isInherited));
   const members = Map.groupBy(

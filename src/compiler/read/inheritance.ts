@@ -1,3 +1,4 @@
+import { isBuiltin } from "node:module";
 import { diagnose } from "../diagnostics/catalog.ts";
 import { type Docs, spanOf } from "./docs.ts";
 import type { Reading } from "./reading.ts";
@@ -23,26 +24,40 @@ export function lineageOf(
 }
 
 export function instanceTypeOf(checker: ts.TypeChecker, node: ts.ClassLikeDeclaration): ts.Type {
-  const type = checker.getTypeAtLocation(node);
-  return ts.isClassExpression(node) ? checker.getDeclaredTypeOfSymbol(type.symbol) : type;
+  // For a class expression, the checker gives the type of the class itself.
+  const keyword = ts.isClassExpression(node) && node.getChildren().find(isClassKeyword);
+  const symbol = keyword && checker.getSymbolAtLocation(keyword);
+  return symbol ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeAtLocation(node);
 }
 
-/** The base that a class names, where it does not resolve. */
-export function unresolvedBaseOf(
-  { checker }: Reading,
-  node: ts.ClassLikeDeclaration,
-): ts.Expression | undefined {
-  const clause = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
-  const base = clause?.types[0]?.expression;
-  return base && isUnresolved(checker.getTypeAtLocation(base)) ? base : undefined;
+function isClassKeyword({ kind }: ts.Node): boolean {
+  return kind === ts.SyntaxKind.ClassKeyword;
 }
 
-/** A base that does not resolve may hold tools, scopes or a constructor that we cannot see. */
+function unresolvedBasesOf(reading: Reading, node: ts.ClassLikeDeclaration): ts.Expression[] {
+  return lineageOf(reading, node)
+    .flatMap(({ heritageClauses = [] }) => heritageClauses)
+    .filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)
+    .flatMap(({ types }) => types.map(({ expression }) => expression))
+    .filter((base) => isUnresolved(reading.checker.getTypeAtLocation(base)));
+}
+
+/** A base that does not resolve may hold scopes or a constructor that we cannot see. */
 export function checkBases(reading: Reading, node: ts.ClassLikeDeclaration): void {
-  for (const each of lineageOf(reading, node)) {
-    const base = unresolvedBaseOf(reading, each);
-    if (base) reading.report(diagnose("unresolved-base", spanOf(base), { name: base.getText() }));
+  for (const base of unresolvedBasesOf(reading, node)) {
+    reading.doubt();
+    reading.report(diagnose("unresolved-base", spanOf(base), { name: base.getText() }));
   }
+}
+
+/** Whether a class extends one that is not loaded and may have tools, as the platform's do not. */
+export function mayInheritUnseen(reading: Reading, node: ts.ClassLikeDeclaration): boolean {
+  return unresolvedBasesOf(reading, node).some((base) => {
+    if (!ts.isIdentifier(base)) return true;
+    const declaration = reading.checker.getSymbolAtLocation(base)?.declarations?.[0];
+    const from = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier;
+    return declaration !== undefined && !(from && ts.isStringLiteral(from) && isBuiltin(from.text));
+  });
 }
 
 /** An override keeps each tag of the base's that it does not restate. */

@@ -47,6 +47,7 @@ export class Makers {
   /** What makes the instance on which a class's methods are called. */
   instanceOf(node: ts.ClassLikeDeclaration, source: Export): Maker {
     const type = instanceTypeOf(this.#reading.checker, node);
+    checkBases(this.#reading, node);
     const wanted = { name: camelCase(source.name), type, span: source.span };
     return this.#choose(this.#offers.get(type), wanted) ?? this.#constructorOf(node, source);
   }

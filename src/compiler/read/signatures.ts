@@ -71,7 +71,9 @@ export function parametersOf(
     return {
       name: name ?? "options",
       anonymous: name === undefined,
-      optional: checker.isOptionalParameter(declaration) || ts.isRestParameter(declaration),
+      optional: Boolean(
+        declaration.questionToken ?? declaration.initializer ?? declaration.dotDotDotToken,
+      ),
       declaration,
       type,
       docs: comments.reduceRight(inheritDocs),

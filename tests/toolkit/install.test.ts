@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
 import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { HostConfig } from "../../src/cli/install/config.ts";
 import { remoteEntry } from "../../src/cli/install/entry.ts";
 import { hosts } from "../../src/cli/install/hosts.ts";
+import { startNode } from "../support/clients.ts";
 import { bin, makeProject, mcpgen, scratchFolder, writeFiles } from "../support/project.ts";
 import { readJson } from "./support.ts";
 
@@ -54,15 +53,11 @@ describe("the command", () => {
   });
 
   test("tries a remote server, with the key that the host will send", async () => {
-    const server = spawn(process.execPath, [bin, "serve", "--http", "0"], {
+    const server = startNode([bin, "serve", "--http", "0"], {
       cwd: root,
-      env: { ...process.env, MCPGEN_API_KEY: "a-long-enough-bearer-key" },
+      env: { MCPGEN_API_KEY: "a-long-enough-bearer-key" },
     });
-    onTestFinished(() => void server.kill());
-    let url;
-    for await (const line of createInterface(server.stderr)) {
-      if ((url = /http:\/\/[\d.:]+\/mcp/.exec(line)?.[0])) break;
-    }
+    const [, url] = await server.logged(/"address":"([^"]+)"/);
     expect((await install("gemini", "--url", url)).stdout).toContain("wants a sign-in");
     const keyed = await mcpgen(root, ["install", "gemini", "--url", url, "--key-env", "CRM"], {
       env: { ...env, CRM: "a-long-enough-bearer-key" },

@@ -1,17 +1,18 @@
 // Bundles a server and all that it imports into chunks, split where the code imports lazily.
 import { relative } from "node:path";
 import { type Plugin, rolldown } from "rolldown";
-import { isWithin } from "../../build/disk.ts";
+import { isWithin, withoutBom } from "../../build/disk.ts";
+import { tsconfigFinder } from "../../build/loader/tsconfigs.ts";
 import { codeFolder, runsFromSource } from "../../build/package.ts";
+import type { BuiltServer } from "../../build/result.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
+import { transpile } from "../../compiler/read/transpile.ts";
 import { CliError } from "../error.ts";
 import { findSecrets } from "../project/secrets.ts";
 
 export interface BundleInput {
   readonly config: ProjectConfig;
-  /** `main.ts` and `server.ts`. */
-  readonly main: string;
-  readonly module: string;
+  readonly server: BuiltServer & { readonly main: string };
   readonly name: string;
   readonly version: string;
   /** Values that must not be in the bundle, by name. */
@@ -20,18 +21,22 @@ export interface BundleInput {
 
 /** The code of each chunk, by its file name. It starts from `main.js`, or in a thread `server.js`. */
 export async function makeChunks(input: BundleInput): Promise<Map<string, string>> {
-  const { config, main, module } = input;
+  const { config, server } = input;
   const problems: string[] = [];
   await using bundle = await rolldown({
     cwd: config.root,
-    input: { main, server: module },
+    input: { main: server.main, server: server.module },
     platform: "node",
     tsconfig: config.project ?? false,
     // An optional addon of BullMQ's encoder, which works without it.
     external: ["msgpackr-extract"],
     ...(runsFromSource && { resolve: { conditionNames: ["mcpgen-source", "node", "default"] } }),
     transform: { define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" } },
-    plugins: [namePackage(input), inspectModules(input, problems)],
+    plugins: [
+      namePackage(input),
+      inspectModules(input, problems),
+      server.obstacles.length > 0 && compileAsServed(config),
+    ],
     onLog(_level, { code, exporter, id }) {
       // A package may try for an optional one that is not there.
       if (code === "UNRESOLVED_IMPORT" && id && isProjects(id)) {
@@ -57,14 +62,24 @@ function isProjects(id: string): boolean {
 }
 
 /** A bundle has no package.json to take its name and version from. */
-function namePackage({ module, name, version }: BundleInput): Plugin {
-  const origin = /origin:\s*(import\.meta\.filename|__filename)/;
+function namePackage({ server, name, version }: BundleInput): Plugin {
+  const origin = /\borigin:[^]*?(\)\s*\.filename|meta\.filename|__filename)/;
   const named = `package: ${JSON.stringify({ name, version })}, origin: import.meta.filename`;
   return {
     name: "name-package",
-    transform: {
-      filter: { id: new RegExp(`^${RegExp.escape(module.replaceAll("\\", "/"))}$`) },
-      handler: (code) => code.replace(origin, () => named),
+    transform: (code, id) => (id === server.module ? code.replace(origin, () => named) : null),
+  };
+}
+
+/** Where Node cannot run the sources unaided, they get just what `serve` does to them. */
+function compileAsServed(config: ProjectConfig): Plugin {
+  const tsconfigOf = tsconfigFinder(config);
+  return {
+    name: "compile-as-served",
+    transform(code, id) {
+      if (!isProjects(id) || !/\.([cm]?ts|tsx)$/.test(id)) return null;
+      const compiled = transpile(id, withoutBom(code), "module", tsconfigOf(id).options);
+      return { code: compiled, moduleType: "js" };
     },
   };
 }

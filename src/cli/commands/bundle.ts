@@ -36,7 +36,7 @@ export default defineCommand({
     const { root } = config;
     requireMcpgen(root);
     const server = await withProgress("Building", () => buildServer(config, flags.server));
-    const { main, module, requiredServices } = server;
+    const { main, requiredServices } = server;
     if (!main) {
       throw new CliError(
         `The server cannot start by itself: only your code can make ${requiredServices.join(", ")}. \`mcpgen build\` says what to wire.`,
@@ -48,7 +48,8 @@ export default defineCommand({
     const identity = { name: serverName(root, server), version: packageFile.version ?? "0.0.0" };
     const secrets = projectSecrets(root, [manifest]);
     const content = await withProgress("Bundling", async () => {
-      const code = singleFile(await makeChunks({ config, main, module, secrets, ...identity }));
+      const input = { config, server: { ...server, main }, secrets, ...identity };
+      const code = singleFile(await makeChunks(input));
       return isMcpb ? packMcpb(root, mcpbManifest(identity, packageFile, manifest), code) : code;
     });
     writeAtomically(file, content);

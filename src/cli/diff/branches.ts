@@ -1,4 +1,5 @@
 // A schema as a flat list of alternatives, and which alternative of another schema answers to each.
+import { choicesOf } from "../project/facts.ts";
 
 /** The part of JSON Schema that mcpgen advertises. */
 export interface Schema {
@@ -15,23 +16,25 @@ export interface Schema {
   readonly description?: string;
 }
 
+export type Literal = string | number | boolean;
+
 export interface Alternatives {
-  /** The members of every `enum`. */
-  readonly literals: readonly string[];
+  readonly literals: readonly Literal[];
   readonly branches: readonly Schema[];
 }
 
 export function alternativesOf(schema: Schema, root: Schema): Alternatives {
-  const found = new Set([schema]);
-  for (const { $ref, anyOf = [] } of found) {
-    if ($ref) found.add(resolve($ref, root));
-    for (const member of anyOf) found.add(member);
+  const literals: Literal[] = [];
+  const branches: Schema[] = [];
+  const found = new Map([[schema, choicesOf(schema)]]);
+  for (const [each, choices] of found) {
+    const members = each.$ref ? [resolve(each.$ref, root)] : each.anyOf;
+    const listed = each.enum ?? choices?.filter((choice) => typeof choice === kindOf(each));
+    if (members) for (const member of members) found.set(member, choicesOf(member) ?? choices);
+    else if (listed?.length) literals.push(...listed);
+    else branches.push(each);
   }
-  const leaves = [...found].filter((leaf) => !leaf.$ref && !leaf.anyOf);
-  return {
-    literals: leaves.flatMap((leaf) => leaf.enum ?? []),
-    branches: leaves.filter((leaf) => !leaf.enum),
-  };
+  return { literals, branches };
 }
 
 function resolve(reference: string, root: Schema): Schema {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { formOf } from "../project/facts.ts";
 import type { Schema } from "./branches.ts";
 import { describeEdit } from "./change.ts";
 
@@ -13,7 +14,9 @@ export interface ConstraintChange {
 const structure = /^(\$defs|type|enum|properties|required|additionalProperties|items)$/;
 const annotation = /^(title|description|deprecated|examples)$/;
 
-export function compareConstraints(before: Schema, after: Schema): ConstraintChange[] {
+export function compareConstraints(old: Schema, current: Schema): ConstraintChange[] {
+  const before: Schema = { ...old, form: formOf(old) };
+  const after: Schema = { ...current, form: formOf(current) };
   const changes = [...new Set([...Object.keys(before), ...Object.keys(after)])]
     .filter((key) => !structure.test(key) && !annotation.test(key))
     .filter((key) => !isDeepStrictEqual(before[key], after[key]))

@@ -1,6 +1,6 @@
 // An input may only come to accept more. An output may only come to vary less, with no new field.
 import { alternativesOf, describeBranch, fieldOf, kindOf, matcher } from "./branches.ts";
-import type { Alternatives, Schema } from "./branches.ts";
+import type { Alternatives, Literal, Schema } from "./branches.ts";
 import { breaking, exposure, safe, without } from "./change.ts";
 import type { Difference } from "./change.ts";
 import { compareConstraints } from "./constraints.ts";
@@ -105,8 +105,7 @@ class Comparison {
   }
 }
 
-/** A branch, or the value of a literal. */
-type Alternative = Schema | string;
+type Alternative = Schema | Literal;
 
 interface Alignment {
   readonly pairs: readonly (readonly [before: Schema, after: Schema])[];
@@ -140,19 +139,28 @@ function align(before: Alternatives, after: Alternatives, isInput: boolean): Ali
   };
 }
 
-function admits(branch: Schema, literal: string): boolean {
-  const exact = { type: "string", minLength: literal.length, maxLength: literal.length };
-  return branch.type === "string" && !compareConstraints(exact, branch).some((it) => it.narrows);
+function admits(branch: Schema, literal: Literal): boolean {
+  if (kindOf(branch) !== typeof literal) return false;
+  if (typeof literal === "boolean") return true;
+  const exact =
+    typeof literal === "string"
+      ? { type: "string", minLength: literal.length, maxLength: literal.length }
+      : {
+          type: Number.isInteger(literal) ? "integer" : "number",
+          minimum: literal,
+          maximum: literal,
+        };
+  return !compareConstraints(exact, branch).some(({ narrows }) => narrows);
 }
 
 function describe(alternative: Alternative): string {
-  return typeof alternative === "string"
-    ? JSON.stringify(alternative)
-    : describeBranch(alternative);
+  return typeof alternative === "object"
+    ? describeBranch(alternative)
+    : JSON.stringify(alternative);
 }
 
 function holdsFields(alternative: Alternative): boolean {
-  return typeof alternative !== "string" && /^(object|array|any)$/.test(kindOf(alternative));
+  return typeof alternative === "object" && /^(object|array|any)$/.test(kindOf(alternative));
 }
 
 /** The schema of an object's unnamed keys, where it may have any. */

@@ -1,6 +1,7 @@
 // Checks of what a server shows to a model.
 import type { Manifest, ManifestTool } from "../../compiler/model/manifest.ts";
 import type { Schema } from "../diff/branches.ts";
+import { hasOwnWords } from "../project/facts.ts";
 import { type Finding, type ToolSize, warning } from "./report.ts";
 
 export interface NamedManifest {
@@ -23,7 +24,7 @@ export function* checkDescriptions({ manifest }: NamedManifest): Generator<Findi
     }
     const { properties = {} }: Schema = inputSchema;
     for (const [argument, schema] of Object.entries(properties)) {
-      if (schema.description) continue;
+      if (hasOwnWords(schema)) continue;
       yield warning(
         `The argument ${argument} of ${name} has no description.`,
         `Add \`@param ${argument} - …\` to ${source}, or a comment to the property.`,

@@ -1,0 +1,22 @@
+import type { ClientCapabilities } from "@modelcontextprotocol/server";
+import type { Channel } from "../../runtime/call.ts";
+import type { Caller } from "../../runtime/caller.ts";
+import type { Core } from "../core.ts";
+
+/** Whom an SDK server is serving: a connection on stdio, or one request on HTTP. */
+export interface Client {
+  readonly core: Core;
+  readonly channel: Channel;
+  readonly caller: Caller;
+  /** What it declared in an old-era handshake. */
+  readonly capabilities: () => ClientCapabilities | undefined;
+  /** Where an old-era client's subscriptions are kept. */
+  readonly subscriptions?: Subscriptions | undefined;
+  /** It is the user's own SDK server that serves it. */
+  readonly isMounted?: true;
+}
+
+export interface Subscriptions {
+  add(uri: string): unknown;
+  delete(uri: string): unknown;
+}

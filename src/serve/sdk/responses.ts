@@ -1,0 +1,27 @@
+import { errorResponse } from "../wire/json-rpc.ts";
+
+export interface Accepts {
+  readonly json: boolean;
+  readonly stream: boolean;
+}
+
+/** A stream goes only to a client that names it, so that `curl` gets plain JSON. */
+export function acceptsOf(request: Request): Accepts {
+  const accept = request.headers.get("accept") ?? "*/*";
+  return {
+    json: /application\/json|\*\/\*|application\/\*/i.test(accept),
+    stream: /text\/event-stream/i.test(accept),
+  };
+}
+
+export function refuse(status: number, message: string, code = -32000): Response {
+  const headers = {
+    "content-type": "application/json",
+    ...(status === 405 && { allow: "GET, POST" }),
+  };
+  return new Response(errorResponse(null, { code, message }), { status, headers });
+}
+
+export function accept(): Response {
+  return new Response(null, { status: 202 });
+}

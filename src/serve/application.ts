@@ -56,7 +56,8 @@ export async function constructApplication(
 }
 
 function readPackage(origin: string): NonNullable<Definition["package"]> {
-  const path = process.getBuiltinModule("node:module").findPackageJSON(origin);
+  const url = process.getBuiltinModule("node:url").pathToFileURL(origin);
+  const path = process.getBuiltinModule("node:module").findPackageJSON(url);
   if (!path?.endsWith("package.json")) return {};
   try {
     return JSON.parse(readText(path)) as NonNullable<Definition["package"]>;

@@ -2,12 +2,17 @@ import type { Json } from "../../runtime/codecs/json.ts";
 import type { MakeLimiter } from "../../runtime/limits.ts";
 import { ExpiringMap } from "./expiring-map.ts";
 import type { Store } from "./store.ts";
+import type { TaskQueue } from "./task-queue.ts";
 
 /** The most callers that one limit tracks, and the most values kept. The oldest give way. */
 const capacity = 50_000;
 
+/** Of one owner's values, only this many of the latest are kept. */
+const ownerCapacity = 2000;
+
 export class MemoryStore implements Store {
   readonly #values = new ExpiringMap<Json>(capacity);
+  readonly #keysByOwner = new ExpiringMap<Set<string>>(capacity);
   readonly #listeners = new Map<string, Set<(message: Json) => void>>();
   #signingKey: Uint8Array | undefined;
 
@@ -22,8 +27,16 @@ export class MemoryStore implements Store {
     };
   };
 
-  async put(key: string, value: Json, ttlMs: number): Promise<void> {
+  async put(key: string, value: Json, ttlMs: number, owner?: string): Promise<void> {
     this.#values.set(key, value, ttlMs);
+    if (owner === undefined) return;
+    const keys = this.#keysByOwner.get(owner) ?? new Set();
+    keys.delete(key);
+    this.#keysByOwner.set(owner, keys.add(key), ttlMs);
+    for (const oldest of keys.values().take(keys.size > ownerCapacity ? 1 : 0)) {
+      keys.delete(oldest);
+      this.#values.delete(oldest);
+    }
   }
 
   async get(key: string): Promise<Json | undefined> {
@@ -49,6 +62,10 @@ export class MemoryStore implements Store {
     return () => {
       if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(topic);
     };
+  }
+
+  async openQueue(): Promise<TaskQueue> {
+    return new (await import("./memory-queue.ts")).MemoryQueue();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

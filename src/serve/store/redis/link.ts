@@ -1,0 +1,162 @@
+import { Redis } from "ioredis";
+import { messageOf, ToolError } from "../../../runtime/errors.ts";
+import type { Log } from "../../../runtime/log.ts";
+
+/** Part of every key. Raise it when what is stored changes, and old and new never meet. */
+const format = 1;
+
+/** Redis gets this many ticks to answer. Time for which our own thread was busy is one tick. */
+const patience = { ticks: 7, tickMs: 100 };
+
+export interface Address {
+  readonly url: string;
+  /** The server's name. Servers with different names share nothing. */
+  readonly name: string;
+  readonly log: Log;
+}
+
+/** The connections to Redis. It never waits for one that is down, and reconnects by itself. */
+export class Link {
+  readonly prefix: string;
+  readonly log: Log;
+  readonly client: Redis;
+  /** The id that Redis gives itself at each start. */
+  runId = "";
+
+  readonly #subscriber: Redis;
+  /** One for all topics, so that a subscription is live from the moment that it is made. */
+  readonly #channel: string;
+  readonly #firstTry = Promise.withResolvers<void>();
+  #state: "starting" | "up" | "down" | "closed" = "starting";
+  /** The connections that are open and prepared. */
+  readonly #ready = new Set<Redis>();
+
+  constructor({ url, name, log }: Address, onMessage: (text: string) => void) {
+    this.prefix = `mcpgen:${format}:${encodeURIComponent(name)}`;
+    this.log = log;
+    this.client = new Redis(url, {
+      enableOfflineQueue: false,
+      // Whoever sent a command has long been told that it failed.
+      autoResendUnfulfilledCommands: false,
+      maxRetriesPerRequest: 0,
+      retryStrategy: (tries) => Math.min(tries * 50, 500),
+      socketTimeout: 10_000,
+      disconnectTimeout: 100,
+      autoResubscribe: false,
+    });
+    this.#subscriber = this.client.duplicate();
+    // Channels, unlike keys, are shared by all of a Redis's databases.
+    this.#channel = `${this.prefix}:notices:${this.client.options.db ?? 0}`;
+    this.#subscriber.on("message", (_, text: string) => onMessage(text));
+
+    this.#watch(this.client, async () => {
+      this.runId = /run_id:(\w+)/.exec(await this.client.info("server"))?.[1] ?? "";
+    });
+    this.#watch(this.#subscriber, () => this.#subscriber.subscribe(this.#channel));
+  }
+
+  /** A connection for a library's own use, which waits while Redis is down. */
+  openPatient(): Redis {
+    const connection = this.client.duplicate({
+      enableOfflineQueue: true,
+      autoResendUnfulfilledCommands: true,
+      maxRetriesPerRequest: null,
+    });
+    // The outage is reported once, below.
+    return connection.on("error", () => {});
+  }
+
+  /** Runs commands, or rejects with `unavailable` within a second. */
+  run<Result>(commands: () => Promise<Result>): Promise<Result> {
+    if (this.#state === "down" || this.#state === "closed") return Promise.reject(unavailable());
+    return new Promise((resolve, reject) => {
+      let ticks = 0;
+      const timer = setInterval(() => {
+        if (++ticks < patience.ticks) return;
+        clearInterval(timer);
+        this.#setDown("It does not answer.");
+        // Commands are refused at once from now on, until this is answered.
+        this.client.ping().then(this.#setUpIfReady, () => {});
+        reject(unavailable());
+      }, patience.tickMs);
+      const sent =
+        this.#state === "up"
+          ? commands()
+          : this.#firstTry.promise.then(() => {
+              if (this.#state !== "up") throw unavailable();
+              return commands();
+            });
+      sent.then(
+        (result) => {
+          clearInterval(timer);
+          resolve(result);
+        },
+        (error: unknown) => {
+          clearInterval(timer);
+          // Redis itself may refuse, as when it is out of memory.
+          if (this.#state === "up") this.log.write("warn", "Redis", { error: messageOf(error) });
+          reject(unavailable());
+        },
+      );
+    });
+  }
+
+  publish(text: string): Promise<unknown> {
+    return this.run(() => this.client.publish(this.#channel, text));
+  }
+
+  /** A Lua script as a function. It takes its keys, then its other arguments. */
+  script<Result>(name: string, lua: string) {
+    this.client.defineCommand(name, { lua });
+    const command = Reflect.get(this.client, name) as (...all: unknown[]) => Promise<Result>;
+    return (keys: readonly string[], ...args: (string | number)[]): Promise<Result> =>
+      this.run(() => command.call(this.client, keys.length, ...keys, ...args));
+  }
+
+  async close(): Promise<void> {
+    // What was sent last, such as a notice, is through once this is answered.
+    if (this.#state === "up") await this.run(() => this.client.ping()).catch(() => {});
+    this.#state = "closed";
+    this.#firstTry.resolve();
+    this.client.disconnect();
+    this.#subscriber.disconnect();
+  }
+
+  #watch(client: Redis, prepare: () => Promise<unknown>): void {
+    client
+      .on("error", (error) => this.#setDown(error.message))
+      .on("close", () => {
+        this.#ready.delete(client);
+        this.#setDown("The connection was closed.");
+      })
+      .on("ready", () => {
+        prepare().then(
+          () => {
+            this.#ready.add(client);
+            this.#setUpIfReady();
+          },
+          (error: unknown) => this.#setDown(messageOf(error)),
+        );
+      });
+  }
+
+  readonly #setUpIfReady = (): void => {
+    if (this.#ready.size < 2 || this.#state === "closed") return;
+    if (this.#state === "down") this.log.write("info", "Redis is back");
+    this.#state = "up";
+    this.#firstTry.resolve();
+  };
+
+  #setDown(reason: string): void {
+    if (this.#state === "down" || this.#state === "closed") return;
+    this.log.write("warn", "Redis is unreachable", { reason });
+    this.#state = "down";
+    this.#firstTry.resolve();
+  }
+}
+
+function unavailable(): ToolError {
+  return new ToolError("The server cannot use its Redis just now. Try again shortly.", {
+    code: "unavailable",
+  });
+}

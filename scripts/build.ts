@@ -15,6 +15,12 @@ const dist = process.argv[2] ?? join(root, "dist");
 /** The package's exports, its bin, and the files that it starts by their path. */
 const entries = ["index", "runtime", "sdk", "bin", "build/loader/preload"];
 
+/** Each holds these modules and all that they import at once, so that a start reads few files. */
+const groups = [
+  { name: "server", test: /[\\/]src[\\/](index|runtime)\.ts$/ },
+  { name: "cli", test: /[\\/]src[\\/]cli[\\/](main|commands[\\/]build)\.ts$/ },
+];
+
 async function bundle(): Promise<Files> {
   const { output } = await build({
     cwd: root,
@@ -22,10 +28,13 @@ async function bundle(): Promise<Files> {
     platform: "node",
     external: (id) => !id.startsWith(".") && !isAbsolute(id),
     write: false,
-    output: { chunkFileNames: "[name]-[hash].js", comments: false },
+    output: { chunkFileNames: "[name]-[hash].js", comments: false, codeSplitting: { groups } },
   });
   return output.flatMap((file) => (file.type === "chunk" ? [[file.fileName, file.code]] : []));
 }
+
+/** A user's `lib` may be older than `using`. */
+const disposableLib = '/// <reference lib="esnext.disposable" />\n';
 
 async function declareTypes(): Promise<Files> {
   using folder = mkdtempDisposableSync(join(tmpdir(), "mcpgen-types-"));
@@ -35,9 +44,13 @@ async function declareTypes(): Promise<Files> {
   return [
     // Types in this format can be imported from both kinds of module, under every resolution.
     ["types/package.json", '{ "type": "commonjs" }\n'],
-    ...globSync("**/*.d.ts", { cwd: folder.path }).map(
-      (path) => [join("types", path), readFileSync(join(folder.path, path), "utf8")] as const,
-    ),
+    ...globSync("**/*.d.ts", { cwd: folder.path }).map((path) => {
+      const text = readFileSync(join(folder.path, path), "utf8");
+      return [
+        join("types", path),
+        text.includes("Disposable") ? disposableLib + text : text,
+      ] as const;
+    }),
   ];
 }
 

@@ -1,9 +1,9 @@
 // What `mcpgen build` says when it is done.
-import type { Build, BuiltServer } from "../build/result.ts";
+import { createRequire } from "node:module";
 import { isWithin } from "../build/disk.ts";
+import { packageRoot } from "../build/package.ts";
+import type { Build, BuiltServer } from "../build/result.ts";
 import { count, paint, shellWord, shortPath } from "./output.ts";
-
-const obstaclesShown = 5;
 
 export function describeCounts({ counts }: BuiltServer): string {
   return Object.entries(counts)
@@ -19,11 +19,26 @@ export function describeOutput(server: BuiltServer, changes: Build["changes"]): 
   return `${paint("green", "✓")} ${shortPath(out)}: ${describeCounts(server)} (${state})`;
 }
 
-export function describeNoMain({ module, requiredServices }: BuiltServer): string {
-  const services = requiredServices.map((key) => `services.${key}`).join(", ");
+/** The generated code imports mcpgen, which a global install does not give it. */
+function isInstalled({ module }: BuiltServer): boolean {
+  try {
+    return Boolean(createRequire(module).resolve("mcpgen/package.json"));
+  } catch {
+    return false;
+  }
+}
+
+/** Why no command can start this server, if none can. */
+export function whyNoStart(server: BuiltServer): string | undefined {
+  if (!isInstalled(server)) {
+    const command = `npm install ${shellWord(packageRoot)}`;
+    return `The server imports mcpgen, which this project lacks. Install it first: ${command}`;
+  }
+  if (server.main) return undefined;
+  const services = server.requiredServices.map((key) => `services.${key}`).join(", ");
   return (
     `There is no main.ts, because mcpgen cannot make ${services}. Wire each with @env or ` +
-    `@provide, or pass it to createServer from ${shortPath(module)}.`
+    `@provide, or pass it to createServer from ${shortPath(server.module)}.`
   );
 }
 
@@ -38,27 +53,20 @@ function node(path: string): string {
   return `node ${shellWord(shortPath(path))}`;
 }
 
-/** The command that starts a server that has a `main.ts`. */
-export function startCommand(server: BuiltServer, main: string, isOneOfSeveral: boolean): string {
-  if (server.obstacles.length === 0) return node(main);
-  return `npx mcpgen serve${isOneOfSeveral ? ` --server ${shellWord(server.id)}` : ""}`;
-}
-
 export function describeStart(server: BuiltServer, circumstances: Circumstances): string {
-  const { main, obstacles, compiledMain } = server;
-  if (!main) return describeNoMain(server);
-  const command = paint("bold", startCommand(server, main, circumstances.isOneOfSeveral));
-  if (obstacles.length === 0) return `Start it with: ${command}`;
+  const { id, obstacles, compiledMain } = server;
+  const refusal = whyNoStart(server);
+  if (refusal) return refusal;
+  const direct = node(server.main as string);
+  if (obstacles.length === 0) return `Start it with: ${paint("bold", direct)}`;
 
-  const hidden = obstacles.length - obstaclesShown;
-  const first = circumstances.hasFlags
-    ? "Move the flags to mcpgen.config.json, then start"
-    : "Start";
+  const { hasFlags, isOneOfSeveral } = circumstances;
+  const serve = `npx mcpgen serve${isOneOfSeveral ? ` --server ${shellWord(id)}` : ""}`;
+  const start = hasFlags ? "Move the flags to mcpgen.config.json, then start" : "Start";
   return [
-    `For \`${node(main)}\` to work as it is:`,
-    ...obstacles.slice(0, obstaclesShown).map((obstacle) => `  - ${obstacle}`),
-    ...(hidden > 0 ? [`  - and ${hidden} more, which --json lists`] : []),
+    `For \`${direct}\` to work as it is:`,
+    ...obstacles.map((obstacle) => `  - ${obstacle}`),
     ...(compiledMain ? [`Once tsc has compiled it: ${node(compiledMain)}`] : []),
-    `${first} it with: ${command}`,
+    `${start} it with: ${paint("bold", serve)}`,
   ].join("\n");
 }

@@ -6,7 +6,7 @@ import { prepareToRun } from "../build/run.ts";
 import type { GeneratedServer } from "../serve/generated-server.ts";
 import { parseFlags } from "../serve/settings/flags.ts";
 import { guardStdout } from "../serve/stdio/guard.ts";
-import { describeNoMain } from "./build-summary.ts";
+import { whyNoStart } from "./build-summary.ts";
 import { CliError } from "./error.ts";
 import { withProgress } from "./output.ts";
 import { settingsArgv, settingsEnvironment } from "./server-flags.ts";
@@ -15,24 +15,25 @@ interface ServerArguments {
   readonly server?: string | undefined;
 }
 
+type Startable = BuiltServer & { readonly main: string };
+
 /** A generated `server.ts`. */
 export interface ServerModule {
   readonly createServer: () => Promise<GeneratedServer>;
 }
 
-/** The path of `main.ts`. Without one, only the user's own code can start the server. */
-export function mainOf(server: BuiltServer): string {
-  if (!server.main) throw new CliError(describeNoMain(server));
-  return server.main;
+export function assertStartable(server: BuiltServer): asserts server is Startable {
+  const refusal = whyNoStart(server);
+  if (refusal) throw new CliError(refusal);
 }
 
 /** Rebuilds the chosen server, and makes this process able to import it. */
-export async function prepareServer(args: ServerArguments): Promise<BuiltServer> {
+export async function prepareServer(args: ServerArguments): Promise<Startable> {
   // A bad setting is told before the wait for a build.
   parseFlags(settingsArgv(args));
   const config = await loadConfig(".");
   const server = await withProgress("Building", () => buildServer(config, args.server));
-  mainOf(server);
+  assertStartable(server);
   await prepareToRun(config, server);
   return server;
 }

@@ -12,12 +12,12 @@ export function reportProblems(problems: Problems): void {
   if (problems.diagnostics.length > 0) note(renderProblems(problems, hasColor(process.stderr)));
 }
 
-/** By name, since the project may hold another copy of mcpgen. System errors name their path. */
 function explainsItself(error: unknown): error is Error {
-  return (
-    error instanceof Error &&
-    (error.name === "CliError" || error.name === "StartupError" || "syscall" in error)
-  );
+  if (!(error instanceof Error)) return false;
+  const { name, code, syscall } = error as NodeJS.ErrnoException;
+  // By name, since the project may hold another copy of mcpgen.
+  const isOurs = name === "CliError" || name === "StartupError";
+  return isOurs || syscall !== undefined || String(code).endsWith("MODULE_NOT_FOUND");
 }
 
 /** Only an error that nobody foresaw, such as one thrown by the user's code, shows its stack. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { toolFile } from "../build/support.ts";
-import { makeProject, mcpgen, writeFiles } from "../support/project.ts";
+import { makeProject, mcpgen, scratchFolder, writeFiles } from "../support/project.ts";
 
 const notes = `import { writeFileSync } from "node:fs";
 console.log("noise on import");
@@ -138,4 +138,14 @@ test("a server with no main.ts is explained, and not run", async () => {
   const served = await mcpgen(root, ["serve"]);
   expect(served.status).toBe(1);
   expect(served.stderr).toContain("cannot make services.one");
+});
+
+test("a project that lacks mcpgen is told to install it, and never sent to the registry", async () => {
+  const root = scratchFolder();
+  writeFiles(root, { "one.ts": toolFile("one") });
+  const { status, stdout } = await mcpgen(root, ["build"]);
+  expect(status).toBe(0);
+  expect(stdout).toContain("Install it first: npm install ");
+  expect(stdout).not.toContain("npx");
+  expect(existsSync(join(root, "node_modules"))).toBe(false);
 });

@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { toolFile } from "../build/support.ts";
+import { startNode } from "../support/clients.ts";
 import { bin, makeProject, mcpgen, writeFiles } from "../support/project.ts";
 
 const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 20 });
@@ -50,17 +49,6 @@ function collect(stream) {
   let text = "";
   stream.on("data", (chunk) => (text += chunk));
   return () => text;
-}
-
-function startDev(root, args, env = {}) {
-  const options = { cwd: root, env: { ...process.env, ...env } };
-  const child = spawn(process.execPath, [bin, "dev", ...args], options);
-  const exited = once(child, "exit");
-  onTestFinished(async () => {
-    child.kill();
-    await exited;
-  });
-  return { child, exited, log: collect(child.stderr) };
 }
 
 test.for([
@@ -112,11 +100,10 @@ test.for([
 
 test("on HTTP it waits for a first good build, and tells clients of both eras", async () => {
   const root = makeProject({ "src/one.ts": "/** @tool */ export function one(): void {}" });
-  const { child, exited, log } = startDev(root, ["--http", "0"]);
-  await eventually(log).toContain("Waiting for a change.");
+  const dev = startNode([bin, "dev", "--http", "0"], { cwd: root });
+  await dev.logged(/Waiting for a change/);
   writeFiles(root, { "src/one.ts": toolFile("one") });
-  await eventually(log).toContain("/mcp");
-  const url = new URL(/http:[^" ]*\/mcp/.exec(log())[0]);
+  const url = new URL((await dev.logged(/"address":"([^"]+)"/))[1]);
 
   const clients = Object.keys(eras).map(listeningClient);
   for (const { client } of clients) await client.connect(new StreamableHTTPClientTransport(url));
@@ -126,8 +113,7 @@ test("on HTTP it waits for a first good build, and tells clients of both eras", 
     await eventually(() => seen.tools).toEqual(["one", "two"]);
     expect((await client.listPrompts()).prompts).toMatchObject([{ name: "hello" }]);
   }
-  child.kill();
-  expect(await exited).toEqual([0, null]);
+  expect(await dev.stop()).toBe(0);
 });
 
 test("on stdio, a first build that fails ends it", async () => {
@@ -143,19 +129,21 @@ test("--inspect hands the Inspector a working address and key, and stops it at t
     setInterval(() => {}, 1000);`;
   const root = makeProject({ "src/one.ts": toolFile("one"), "bin/npx": npx });
   chmodSync(join(root, "bin/npx"), 0o755);
-  const { child, log } = startDev(root, ["--inspect"], {
+  const env = {
     PATH: join(root, "bin") + delimiter + process.env.PATH,
     STOPPED: join(root, "stopped"),
     MCPGEN_API_KEY: "a-key-that-is-long-enough",
-  });
-  await eventually(log).toMatch(/Inspector: .*\n/);
-  await eventually(log).toContain("serving");
-  const { url, headers } = JSON.parse(/Inspector: (.*)/.exec(log())[1]).mcpServers.sample;
+  };
+  const dev = startNode([bin, "dev", "--inspect"], { cwd: root, env });
+  onTestFinished(() => dev.stop());
+  const [, config] = await dev.logged(/Inspector: (.*)\n/);
+  await dev.logged(/serving/);
+  const { url, headers } = JSON.parse(config).mcpServers.sample;
   const { client, call } = listeningClient("old");
   await client.connect(
     new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
   );
   expect(await call("one")).toContain("1");
-  child.kill();
+  await dev.stop();
   await eventually(() => existsSync(join(root, "stopped"))).toBe(true);
 });

@@ -35,13 +35,15 @@ function fileMeantBy(path: string): string | undefined {
 function formatOf(path: string, text: string, { options }: Tsconfig): ModuleFormat {
   const ending = extname(path);
   if (ending === ".mts" || ending === ".cts") return ending === ".mts" ? "module" : "commonjs";
-  if (/^(es|preserve)/i.test(String(options["module"]))) return "module";
+  const { module = "" } = options as { module?: string };
+  if (/^(es|preserve|commonjs)/i.test(module)) return /^c/i.test(module) ? "commonjs" : "module";
   const packageFile = findPackageJSON(pathToFileURL(path));
   const manifest = packageFile?.endsWith("package.json") && readText(packageFile);
   const { type } = JSON.parse(withoutBom(manifest || "{}")) as { type?: string };
   if (type === "module") return "module";
-  // With nothing to say which it is, a file that CommonJS cannot express is a module.
-  return options["module"] === undefined && /\bimport\.meta\b/.test(text) ? "module" : "commonjs";
+  // Where no tsconfig says which it is, a file is a module unless it needs CommonJS.
+  const needsCommonjs = /\b(__dirname|__filename|require\(|module\.exports)/.test(text);
+  return module || (needsCommonjs && !text.includes("import.meta")) ? "commonjs" : "module";
 }
 
 export function createHooks(project: Project): Hooks {

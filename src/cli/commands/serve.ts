@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { defineCommand } from "../command.ts";
-import { mainOf, prepareServer } from "../open-server.ts";
+import { prepareServer } from "../open-server.ts";
 import { serverFlags, settingsArgv } from "../server-flags.ts";
 
 export default defineCommand({
@@ -12,7 +12,7 @@ export default defineCommand({
   ],
 
   async run(args) {
-    const main = mainOf(await prepareServer(args));
+    const { main } = await prepareServer(args);
     process.argv = [process.execPath, main, ...settingsArgv(args)];
     await import(pathToFileURL(main).href);
     // The server ends the process when it stops.

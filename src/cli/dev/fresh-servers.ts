@@ -6,7 +6,7 @@ import { envFileOf, prepareToRun } from "../../build/run.ts";
 import { isCurrent, takeSnapshot } from "../../build/snapshot.ts";
 import { watchBuilds } from "../../build/watch.ts";
 import type { GeneratedServer } from "../../serve/generated-server.ts";
-import { mainOf, type ServerModule } from "../open-server.ts";
+import { assertStartable, type ServerModule } from "../open-server.ts";
 import { reportError, reportProblems } from "../report.ts";
 
 export interface Fresh {
@@ -42,7 +42,7 @@ export async function* freshServers(name: string | undefined): AsyncGenerator<Fr
     const config = await loadConfig(".");
     ({ out } = chooseServer(config.servers, name));
     const built = candidates[0] as BuiltServer;
-    mainOf(built);
+    assertStartable(built);
     await prepareToRun(config, built);
     const { createServer } = (await reloader.import(built.module)) as ServerModule;
     return { server: await createServer(), built };

@@ -1,0 +1,92 @@
+import { copyFileSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { repository, run, scratchFolder, writeFiles } from "../support/project.ts";
+import { toolFile } from "./support.ts";
+
+const root = scratchFolder();
+const installed = join(root, "node_modules/mcpgen");
+const dist = join(installed, "dist");
+
+const node = (args, cwd = root) => run(process.execPath, args, { cwd, env: { NODE_OPTIONS: "" } });
+const makeDist = () => node([join(repository, "scripts/build.ts"), dist]);
+
+beforeAll(async () => {
+  mkdirSync(installed, { recursive: true });
+  copyFileSync(join(repository, "package.json"), join(installed, "package.json"));
+  symlinkSync(join(repository, "node_modules"), join(installed, "node_modules"));
+  symlinkSync(join(repository, "node_modules/@types"), join(root, "node_modules/@types"));
+  const { status, stderr } = await makeDist();
+  if (status !== 0) throw new Error(stderr);
+});
+
+/** Runs Node, and gives the packages that it loaded and the number of mcpgen's files. */
+async function loadedBy(args, cwd) {
+  const spy = `import { registerHooks } from "node:module";
+    registerHooks({ load: (url, context, next) => (console.error(url), next(url, context)) });`;
+  const { stderr } = await node(
+    [`--import=data:text/javascript,${encodeURIComponent(spy)}`, ...args],
+    cwd,
+  );
+  const names = stderr.match(/(?<=node_modules\/)[^/]+/g);
+  const { mcpgen, ...others } = Object.groupBy(names, (name) => name);
+  return { packages: Object.keys(others), files: mcpgen.length };
+}
+
+test("import and require give one and the same ToolError, from few files", async () => {
+  const program = `import("mcpgen").then((imported) =>
+    console.log(typeof imported.ToolError, imported.ToolError === require("mcpgen").ToolError))`;
+  expect((await node(["-e", program])).stdout).toBe("function true\n");
+  const { packages, files } = await loadedBy([
+    "-e",
+    'require("mcpgen"); require("mcpgen/runtime")',
+  ]);
+  expect(packages).toEqual([]);
+  expect(files).toBeLessThanOrEqual(4);
+});
+
+test("with nothing to rebuild, a command loads no library", async () => {
+  const cwd = join(root, "native");
+  writeFiles(cwd, { "package.json": '{ "type": "module" }', "one.ts": toolFile("one") });
+  const bin = join(dist, "bin.js");
+  expect((await loadedBy([bin, "build"], cwd)).packages).toContain("prettier");
+  for (const args of [["build"], ["list", "--json"], ["call", "one", "{}", "--modes", "read"]]) {
+    expect((await loadedBy([bin, ...args], cwd)).packages).toEqual([]);
+  }
+});
+
+test.for([
+  ["commonjs", "node16", "node16"],
+  ["commonjs", "node20", undefined],
+  ["commonjs", "nodenext", "nodenext"],
+  ["module", "nodenext", "nodenext"],
+  ["module", "preserve", "bundler"],
+])("a %s package with module %s type-checks and runs", async ([type, module, moduleResolution]) => {
+  const cwd = join(root, `${type}-${module}`);
+  // Our own declarations are checked under the resolution that takes the least.
+  const skipLibCheck = module !== "node16";
+  const types = skipLibCheck ? [] : ["node"];
+  const compilerOptions = { module, moduleResolution, skipLibCheck, types, noEmit: true };
+  writeFiles(cwd, {
+    "package.json": JSON.stringify({ type }),
+    "tsconfig.json": JSON.stringify({ compilerOptions }),
+    "who.ts": `import { type Caller, ToolError } from "mcpgen";
+      enum Code { Refused = "refused" }
+      /** @tool read */
+      export function who(caller: Caller): string {
+        throw new ToolError(caller.id, { code: Code.Refused });
+      }`,
+  });
+  const { stdout } = await node([join(dist, "bin.js"), "call", "who", "--json"], cwd);
+  expect(JSON.parse(stdout).error).toEqual({ code: "refused", message: "local" });
+  const checked = await run(join(repository, "node_modules/.bin/tsc"), [], { cwd });
+  expect(checked).toEqual({ status: 0, stdout: "", stderr: "" });
+});
+
+test("making dist again touches only what differs", async () => {
+  const inodes = () => readdirSync(dist).map((name) => [name, statSync(join(dist, name)).ino]);
+  const before = inodes();
+  writeFiles(dist, { "old-chunk.js": "" });
+  await makeDist();
+  expect(inodes()).toEqual(before);
+});

@@ -60,7 +60,7 @@ export interface Traits {
   /** As written, such as `10/min`. */
   readonly rateLimit?: string;
   /** The `@throws` classes, by error code. */
-  readonly throws?: Readonly<Record<string, abstract new (...parameters: never[]) => unknown>>;
+  readonly throws?: Readonly<Record<string, { readonly prototype: unknown }>>;
   /** The `@confirm` question, with `{argument}` still to fill in. */
   readonly confirm?: string;
   /** A method that this row calls takes `Context`. */

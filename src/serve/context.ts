@@ -2,7 +2,7 @@ import type { Call } from "../runtime/call.ts";
 import type { ClientLog, Context } from "../runtime/context.ts";
 import type { Core } from "./core.ts";
 
-export function makeContext(core: Core, call: Call): Context {
+export function makeContext(core: Pick<Core, "secrets" | "handle">, call: Call): Context {
   const { peer } = call.request;
   const logAt =
     (level: keyof ClientLog) =>

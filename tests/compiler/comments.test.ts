@@ -13,6 +13,8 @@ const tagsIn = (docs) => docs.tags.map(({ name, value }) => `${name}=${value}`);
 
 test.each([
   ["/** Most. @integer @minimum 1 */", "Most.", ["integer=", "minimum=1"]],
+  ["/** 删除文件。@confirm删除{path}？ */", "删除文件。", ["confirm=删除{path}？"]],
+  ["/** @scope=admin */", "", ["scope==admin"]],
   ["/**@tool read*/", "", ["tool=read"]],
   ["/** Mail a@b.c or ask @alice. */", "Mail a@b.c or ask @alice.", []],
   ["/** Needs @scope/pkg and `@tool`. */", "Needs @scope/pkg and `@tool`.", []],

@@ -98,7 +98,7 @@ describe("a wired server", () => {
 
   test("lists every bad variable, without its value, and makes nothing", async () => {
     const error = await start({ APP_DB_URL: "", APP_PORTS: "1,hunter2" }).catch((thrown) => thrown);
-    expect(error.message).toMatch(/APP_DB_URL[^]*APP_PORTS/);
+    expect(error.message.match(/APP_\w+/g).toSorted()).toEqual(["APP_DB_URL", "APP_PORTS"]);
     expect(error.message).not.toContain("hunter2");
     expect(events).toEqual([]);
   });

@@ -6,7 +6,7 @@ import { argumentNames, type Operation, tagOf, wordsIn } from "../model/server.t
 import type { Tag } from "../model/tags.ts";
 
 /** OAuth's scope-token, less what is more likely a slip: brackets, `@`, `*` alone, stray colons. */
-const scopeToken = /^(?!\*$|[:.-])[\w!#$%&*+./:=?^|~-]+(?<![.:])$/;
+const scopeToken = /^(?!\*$|[:=.-])[\w!#$%&*+./:=?^|~-]+(?<![.:])$/;
 
 const values: Readonly<Record<string, readonly [fits: (tag: Tag) => unknown, expected: string]>> = {
   task: [({ value }) => /^(required)?$/.test(value), "nothing, or `required`"],

@@ -22,8 +22,11 @@ interface Section {
   readonly lines: string[];
 }
 
+/** A tag starts a word, and is no package name, address or part of a pattern. */
+export const tagPattern = /(?<=^|[\s*/.!?]|\P{ASCII})@( ?[A-Za-z][\w-]*)(?![\w/@$\\|+-]|\.\w)/gu;
+
 /** Code spans and inline tags are matched only so that an `@` inside them is passed over. */
-const tokens = /(`+).*?\1|\{@[^}]*\}|(?<=^|\s)@( ?[A-Za-z][\w-]*)(?=$|[\s:(){`,?!]|\.(?!\w))/g;
+const tokens = new RegExp(`(\`+).*?\\1|\\{@[^}]*\\}|(?<![*/])${tagPattern.source}`, "gu");
 
 export function parseComment(source: string, span: Span): Docs {
   const summary: string[] = [];
@@ -71,7 +74,8 @@ function sectionsOf(lines: readonly Line[]): Section[] {
     for (const { 0: token, 2: name, index } of fenced ? [] : line.text.matchAll(tokens)) {
       const before = line.text.slice(0, index).trim();
       const afterValue = from > 0 && ruleOf(section.name)?.takes !== "text";
-      if (name === undefined || !startsTag(name, before, afterValue)) continue;
+      if (name === undefined || !startsTag(name, before, line.text.slice(index), afterValue))
+        continue;
       if (before !== "") take(index);
       section = { name, start: line.start + index, end: 0, lines: [] };
       sections.push(section);
@@ -83,12 +87,16 @@ function sectionsOf(lines: readonly Line[]): Section[] {
   return sections;
 }
 
+/** As in "the @tool methods below". It exposes nothing, so nothing is lost by taking it for prose. */
+const mention = /^@(tool|resource|prompt|provide) (?!read|write|execute)[a-z]+([.,]| [a-z])/;
+
 /** Our tags count anywhere. Another `@word` is prose, unless it stands where prose would not. */
-function startsTag(name: string, before: string, afterValue: boolean): boolean {
+function startsTag(name: string, before: string, rest: string, afterValue: boolean): boolean {
   if (name.startsWith(" ")) return before === "" && ruleOf(name.trim()) !== undefined;
-  if (before === "" || ruleOf(name)) return true;
-  const looksLikeTag = foreignTags.has(name) || intendedTag(name) !== undefined;
-  return looksLikeTag && (afterValue || /[.?!。]$/.test(before));
+  if (before === "") return true;
+  const isMidSentence = !afterValue && !/[.?!。]$/.test(before);
+  if (ruleOf(name)) return !(isMidSentence && mention.test(rest));
+  return !isMidSentence && (foreignTags.has(name) || intendedTag(name) !== undefined);
 }
 
 function unquote(value: string): string {

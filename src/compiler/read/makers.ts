@@ -28,6 +28,7 @@ export class Makers {
   readonly #claims: Claims;
   readonly #offers = new Map<TypeIdentity, Offer[]>();
   readonly #classes = new Map<ts.Node, Maker>();
+  readonly #underway = new Set<ts.Node>();
 
   constructor(reading: Reading, claims: Claims, providers: readonly Provider[]) {
     this.#reading = reading;
@@ -99,7 +100,9 @@ export class Makers {
     const barred = problem && `the constructor of ${source.name} ${problem}`;
     const maker: Maker = { kind: "class", source, needs, makes: source, ...(barred && { barred }) };
     this.#classes.set(node, maker);
+    this.#underway.add(node);
     if (signature && !barred) needs.push(...this.#needsOf(signature, undefined, "class"));
+    this.#underway.delete(node);
     return maker;
   }
 
@@ -135,6 +138,8 @@ export class Makers {
     if (provider) return { kind: "maker", maker: provider };
 
     const node = this.#classOf(reading.checker.getNonNullableType(type));
+    // As in `constructor(parent?: Logger)`, where the root has none.
+    if (node && parameter.optional && this.#underway.has(node)) return { kind: "nowhere" };
     const source = node && !hasModifier(node, ts.ModifierFlags.Abstract) && exportOf(reading, node);
     return source
       ? { kind: "maker", maker: this.#constructorOf(node, source) }

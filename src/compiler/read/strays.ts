@@ -28,24 +28,27 @@ export function reportStrays(reading: Reading, claims: Claims, file: ts.SourceFi
     if (claimed?.has(comment.start)) continue;
     const text = file.text.slice(comment.start, comment.end);
     if (!text.includes("@")) continue;
-    const tags = parseComment(file.text, comment).tags.filter(matters);
+    const isDoc = text.startsWith("/**");
+    const tags = parseComment(file.text, comment).tags.filter(
+      (tag) => matters(tag) && (isDoc || isMeant(file.text.slice(comment.start, tag.span.start))),
+    );
     // One cause, one error: the tags beside an exposing one fall with it.
     const tag = tags.find(({ name }) => exposing.has(intendedTag(name) ?? name)) ?? tags[0];
     if (!tag) continue;
-    if (text.startsWith("/**")) {
+    if (isDoc) {
       owners ??= commentOwners(file);
       const diagnostic = explain(reading, tag, owners.get(comment.start));
       if (diagnostic) reading.report(diagnostic);
-    } else if (isMeantAsTag(file.text.slice(comment.start, tag.span.start), tag)) {
+    } else if (claimed || !intendedTag(tag.name)) {
       reading.report(diagnose("plain-comment", tag.span, { name: tag.name }));
     }
   }
 }
 
 /** A plain comment may also talk about a tag, or hold code that was commented out. */
-function isMeantAsTag(before: string, { name }: Tag): boolean {
+function isMeant(before: string): boolean {
   const isCommentedOut = /^\/\/\s*\/?\*|^\/\*[^]*\/\*\*/.test(before);
-  return !isCommentedOut && !intendedTag(name) && /(^\/[/*]+|\n[\s*]*|[.!?])\s*$/.test(before);
+  return !isCommentedOut && /(^\/[/*]+|\n[\s*]*|[.!?])\s*$/.test(before);
 }
 
 function explain(reading: Reading, tag: Tag, owner: ts.Node | undefined): Diagnostic | undefined {

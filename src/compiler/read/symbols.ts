@@ -3,7 +3,6 @@ import { posix } from "node:path";
 import { relativePath } from "../model/paths.ts";
 import type { Export } from "../model/wiring.ts";
 import { spanOf } from "./docs.ts";
-import { declarationFile } from "./project/sources.ts";
 import type { Reading } from "./reading.ts";
 import { ts } from "./typescript.ts";
 
@@ -50,9 +49,10 @@ export function isOwn({ project }: Reading, node: ts.Node): boolean {
 const exportTables = new WeakMap<ts.SourceFile, Map<ts.Node, string>>();
 
 /** How to import a top-level class, function or variable from the file that declares it. */
-export function exportOf({ checker }: Reading, node: ts.Declaration): Export | undefined {
+export function exportOf({ checker, program }: Reading, node: ts.Declaration): Export | undefined {
   const file = node.getSourceFile();
-  if (declarationFile.test(file.fileName)) return undefined;
+  // A path into another package would load a second copy of it, beside the one that is installed.
+  if (file.isDeclarationFile || program.isSourceFileFromExternalLibrary(file)) return undefined;
   const declaration = ts.isClassExpression(node) ? (node.parent as ts.Declaration) : node;
   const exported = exportTables
     .getOrInsertComputed(file, () => exportTable(checker, file))

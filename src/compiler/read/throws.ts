@@ -50,5 +50,5 @@ function errorClass(reading: Reading, { span }: Tag, name: string): Export[] {
     return refuse("does not extend Error");
   }
   const source = exportOf(reading, node);
-  return source ? [source] : refuse("is not exported");
+  return source ? [source] : refuse("is not exported from a source file of this package");
 }

@@ -15,13 +15,15 @@ const primitive =
   ts.TypeFlags.Unknown |
   ts.TypeFlags.Never;
 
-/** `null` and `undefined` are no part of it. */
+/** `null`, `undefined` and `Readonly` are no part of it. */
 export function identityOf(
   reading: Reading,
   type: ts.Type,
   node: ts.TypeNode | undefined,
 ): TypeIdentity {
-  const bare = reading.checker.getNonNullableType(type);
+  const present = reading.checker.getNonNullableType(type);
+  const bare =
+    (present.aliasSymbol?.name === "Readonly" && present.aliasTypeArguments?.[0]) || present;
   return (node && isCommonplace(reading, bare) && aliasIn(reading.checker, node)) || bare;
 }
 

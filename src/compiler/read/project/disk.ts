@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { type Dirent, readdirSync } from "node:fs";
 import type { Inputs } from "../../model/compilation.ts";
 import { matchFiles, ts } from "../typescript.ts";
 
@@ -60,15 +60,24 @@ export class Disk implements ts.ParseConfigHost {
       const listing: Listing = { files: [], directories: [] };
       if (!this.directoryExists(folder)) return listing;
       this.inputs.folders.add(folder);
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
-        const kind = entry.isSymbolicLink()
-          ? statSync(`${folder}/${entry.name}`, { throwIfNoEntry: false })
-          : entry;
-        if (kind?.isDirectory()) listing.directories.push(entry.name);
-        else if (kind?.isFile()) listing.files.push(entry.name);
+      for (const entry of entriesOf(folder)) {
+        const path = `${folder}/${entry.name}`;
+        const isFolder = entry.isSymbolicLink()
+          ? ts.sys.directoryExists(path)
+          : entry.isDirectory();
+        listing[isFolder ? "directories" : "files"].push(entry.name);
       }
       return listing;
     });
+  }
+}
+
+/** Like tsc, we pass over a folder that we may not read, such as a database's volume. */
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }
 

@@ -3,6 +3,8 @@ import { posix } from "node:path";
 import { generatedMark, type ProjectConfig, type ServerConfig } from "../../model/compilation.ts";
 import { withSlashes } from "../../model/paths.ts";
 import { isDeclarationTag } from "../../model/tags.ts";
+import { tagPattern } from "../comment.ts";
+import { ts } from "../typescript.ts";
 import type { Disk } from "./disk.ts";
 import { sourceExtensions, type Tsconfig } from "./tsconfig.ts";
 
@@ -18,9 +20,9 @@ export interface Sources {
 
 const testFile = /\.(test|spec)\.\w+$|(^|\/)__(tests|mocks)__\//;
 const testFolder = /^tests?\//;
-export const declarationFile = /\.d\.([^./]+\.)?[cm]?ts$/;
+const declarationFile = /\.d\.([^./]+\.)?[cm]?ts$/;
 const augments =
-  /\bdeclare\s+(global|module)\b|^\/\/\/\s*<reference|^import\s*["'](?!dotenv|[^"']*\.css)/m;
+  /\bdeclare\s+(global|module)\b|^\/\/\/\s*<reference|^import\s*["'](?!\.|node:|dotenv)/m;
 const isModule = /^\s*(import|export)\b/m;
 
 export function findSources(config: ProjectConfig, tsconfig: Tsconfig, disk: Disk): Sources {
@@ -29,11 +31,13 @@ export function findSources(config: ProjectConfig, tsconfig: Tsconfig, disk: Dis
   const outs = config.servers.map(({ out }) => `${withSlashes(out)}/`);
   const fromRoot = (path: string): string =>
     path.startsWith(`${root}/`) ? path.slice(root.length + 1) : posix.relative(root, path);
+  // Our own output is read off the record: as an input, it would make each build stale at once.
+  const isGenerated = (path: string): boolean => {
+    const text = outs.some((out) => path.startsWith(out)) ? ts.sys.readFile(path) : textOf(path);
+    return text?.startsWith(generatedMark) ?? true;
+  };
   const isSource = (path: string): boolean =>
-    !testFile.test(fromRoot(path)) &&
-    !path.endsWith(".json") &&
-    !outs.some((out) => path.startsWith(out) && isOutputName(path.slice(out.length))) &&
-    !textOf(path).startsWith(generatedMark);
+    !testFile.test(fromRoot(path)) && !path.endsWith(".json") && !isGenerated(path);
 
   const whole = tsconfig.files.filter(
     (path) => (declarationFile.test(path) || !testFolder.test(fromRoot(path))) && isSource(path),
@@ -65,11 +69,6 @@ export function findSources(config: ProjectConfig, tsconfig: Tsconfig, disk: Dis
   };
 }
 
-/** Where the build writes. These are not read even to find their mark, or each build would be stale. */
-function isOutputName(path: string): boolean {
-  return path === "server.ts" || path === "main.ts" || path.startsWith("services/");
-}
-
 function matching(
   root: string,
   globs: readonly string[],
@@ -96,9 +95,10 @@ function providesFromCall(text: string): boolean {
 }
 
 function hasTags(text: string): boolean {
-  return text
-    .matchAll(/(?<=[\s*/])@ ?([A-Za-z][\w-]*)(?![\w/(-])/g)
-    .some((match) => isDeclarationTag(match[1] ?? ""));
+  // The search for one character is far quicker than the pattern's, and most files end here.
+  return (
+    text.includes("@") && text.matchAll(tagPattern).some(([, name = ""]) => isDeclarationTag(name))
+  );
 }
 
 /**

@@ -3,6 +3,46 @@ import { decode, encode, type PerCall, returns, tool } from "mcpgen/runtime";
 import type { Approvals } from "../../../fixtures/apps/connector/src/approvals.ts";
 import type { clientFor } from "../../../fixtures/apps/connector/src/client.ts";
 
+const approvalSchema = {
+  type: "object",
+  properties: {
+    id: { type: "string", description: "An approval's id, such as AP-1001." },
+    title: { type: "string" },
+    department: { type: "string" },
+    amount: { type: "number" },
+    currency: { type: "string", description: "An ISO 4217 code." },
+    status: { type: "string", enum: ["pending", "approved", "rejected"] },
+    decidedBy: { type: "string" },
+    reason: { type: "string" },
+  },
+  required: ["id", "title", "department", "amount", "currency", "status"],
+};
+
+const pageSchema = {
+  type: "object",
+  properties: {
+    approvals: {
+      type: "array",
+      items: {
+        type: "object",
+        properties: {
+          id: { type: "string", description: "An approval's id, such as AP-1001." },
+          title: { type: "string" },
+          department: { type: "string" },
+          amount: { type: "number" },
+          currency: { type: "string", description: "An ISO 4217 code." },
+          status: { type: "string", enum: ["pending", "approved", "rejected"] },
+          decidedBy: { type: "string" },
+          reason: { type: "string" },
+        },
+        required: ["id", "title", "department", "amount", "currency", "status"],
+      },
+    },
+    nextPage: { type: "number", description: "Present when there is more: pass it as `page`." },
+  },
+  required: ["approvals"],
+};
+
 const statusEncoder = encode.oneOf(["pending", "approved", "rejected"]);
 
 const approvalEncoder = encode.object({
@@ -41,20 +81,7 @@ export function approvalsOperations(approvals: Approvals, apiClient: PerCall<typ
           },
           required: ["id"],
         },
-        outputSchema: {
-          type: "object",
-          properties: {
-            id: { type: "string", description: "An approval's id, such as AP-1001." },
-            title: { type: "string" },
-            department: { type: "string" },
-            amount: { type: "number" },
-            currency: { type: "string", description: "An ISO 4217 code." },
-            status: { type: "string", enum: ["pending", "approved", "rejected"] },
-            decidedBy: { type: "string" },
-            reason: { type: "string" },
-          },
-          required: ["id", "title", "department", "amount", "currency", "status"],
-        },
+        outputSchema: approvalSchema,
         input: decode.object({ id: decode.string({ pattern: "^AP-[0-9]{1,12}$" }) }),
         call: async (args, call) =>
           approvals.getApproval(args.id, await call.use(apiClient), call.signal),
@@ -86,35 +113,7 @@ export function approvalsOperations(approvals: Approvals, apiClient: PerCall<typ
           },
           required: [],
         },
-        outputSchema: {
-          type: "object",
-          properties: {
-            approvals: {
-              type: "array",
-              items: {
-                type: "object",
-                properties: {
-                  id: { type: "string", description: "An approval's id, such as AP-1001." },
-                  title: { type: "string" },
-                  department: { type: "string" },
-                  amount: { type: "number" },
-                  currency: { type: "string", description: "An ISO 4217 code." },
-                  status: { type: "string", enum: ["pending", "approved", "rejected"] },
-                  decidedBy: { type: "string" },
-                  reason: { type: "string" },
-                },
-                required: ["id", "title", "department", "amount", "currency", "status"],
-                description:
-                  "The API sends more than this, such as bank details. Only these fields leave the server.",
-              },
-            },
-            nextPage: {
-              type: "number",
-              description: "Present when there is more: pass it as `page`.",
-            },
-          },
-          required: ["approvals"],
-        },
+        outputSchema: pageSchema,
         input: decode.object({
           status: decode.optional(statusDecoder),
           page: decode.optional(decode.integer({ minimum: 1 })),
@@ -159,20 +158,7 @@ export function approvalsOperations(approvals: Approvals, apiClient: PerCall<typ
           },
           required: ["id", "decision", "reason"],
         },
-        outputSchema: {
-          type: "object",
-          properties: {
-            id: { type: "string", description: "An approval's id, such as AP-1001." },
-            title: { type: "string" },
-            department: { type: "string" },
-            amount: { type: "number" },
-            currency: { type: "string", description: "An ISO 4217 code." },
-            status: { type: "string", enum: ["pending", "approved", "rejected"] },
-            decidedBy: { type: "string" },
-            reason: { type: "string" },
-          },
-          required: ["id", "title", "department", "amount", "currency", "status"],
-        },
+        outputSchema: approvalSchema,
         input: decode.object({
           id: decode.string({ pattern: "^AP-[0-9]{1,12}$" }),
           decision: decode.oneOf(["approved", "rejected"]),

@@ -59,7 +59,15 @@ const clientInfo = fc.record({
   name: mostly(fc.string()),
   version: mostly(fc.constant("1")),
   title: rarely(fc.string()),
-  icons: rarely(fc.constant([])),
+  icons: rarely(
+    fc.array(
+      fc.record({
+        src: mostly(fc.string()),
+        sizes: rarely(fc.array(junk)),
+        theme: rarely(fc.constant("dark")),
+      }),
+    ),
+  ),
 });
 const anyMeta = {
   progressToken: rarely(fc.nat()),

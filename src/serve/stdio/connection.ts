@@ -5,15 +5,20 @@ import type { Change, Core } from "../core.ts";
 import type { StdioBridge } from "../sdk/stdio.ts";
 import { answerStatically, callResponse, preparePlainCall } from "../wire/fast-path.ts";
 import { errorResponse, parseError } from "../wire/json-rpc.ts";
-import { cancelledId, readPlain, type Era, type PlainMessage } from "../wire/plain.ts";
+import {
+  cancelledId,
+  claimsVersion,
+  readPlain,
+  type Era,
+  type PlainMessage,
+} from "../wire/plain.ts";
 
 /** One client on stdio. The fast path answers what it can, and the SDK the rest. */
 export class StdioConnection {
   readonly #core: Core;
   readonly #send: (line: string) => void;
   readonly #calls = new Map<string | number, Call>();
-  /** The first request fixes it for the whole connection, as the SDK has it. */
-  #era: Era | undefined;
+  #era: Era | "unknown" | undefined;
   /** The request that fixed the era, until the SDK has been shown it. */
   #opening: unknown;
   #bridge: Promise<StdioBridge> | undefined;
@@ -34,11 +39,9 @@ export class StdioConnection {
       return this.#send(errorResponse(null, parseError));
     }
     const plain = readPlain(message);
-    const era = plain?.method === "server/discover" ? undefined : plain?.era;
-    const isOpening = this.#era === undefined && era !== undefined;
-    if (isOpening) this.#era = era;
-    else if (isRecord(message) && message.method === "initialize") this.#era ??= "legacy";
-
+    const wasOpen = this.#era !== undefined;
+    this.#era ??= eraFixedBy(message, plain);
+    const isOpening = !wasOpen && this.#era !== undefined;
     if (!plain || !this.#answer(plain, isOpening)) {
       this.#toSdk((bridge) => bridge.receive(message));
     } else if (isOpening) {
@@ -103,4 +106,17 @@ export class StdioConnection {
       })
       .catch((error: unknown) => this.#core.log.write("error", "SDK", { error: stackOf(error) }));
   }
+}
+
+/**
+ * The first message fixes the era of the whole connection, unless it only probes. After an odd one
+ * only the SDK knows which era that is, so it gets every message.
+ */
+function eraFixedBy(
+  message: unknown,
+  plain: PlainMessage | undefined,
+): Era | "unknown" | undefined {
+  if (!isRecord(message) || typeof message.method !== "string") return undefined;
+  if (message.method === "server/discover" && claimsVersion(message.params)) return undefined;
+  return plain?.id === undefined ? "unknown" : plain.era;
 }

@@ -7,7 +7,7 @@ import type { Tool } from "../../runtime/operations.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
 import type { Core } from "../core.ts";
 import { capabilitiesOf } from "./capabilities.ts";
-import { errorResponse, resultResponse } from "./json-rpc.ts";
+import { errorIn, errorResponse, resultResponse } from "./json-rpc.ts";
 import { listText, type ListName } from "./lists.ts";
 import {
   hasOnly,
@@ -65,7 +65,8 @@ export function callResponse(
   outcome: Outcome,
 ): string {
   const id = plain.id ?? 0;
-  if (outcome.status === "error" && outcome.rpc) return errorResponse(id, outcome.rpc);
+  if (outcome.status === "error" && outcome.rpc)
+    return errorResponse(id, errorIn(plain.era, outcome.rpc));
   const result = toolResult(call.entry, outcome, core.settings.envelope);
   const [first] = result.content;
   // The text is the structured content, already serialized.

@@ -1,5 +1,7 @@
 import type { RpcError } from "../../runtime/errors.ts";
 
+export type Era = "legacy" | "modern";
+
 export type RequestId = string | number;
 
 // The SDK never sees these two kinds of message, as they cannot be parsed.
@@ -10,6 +12,16 @@ export const parseError: RpcError = {
 
 export function tooLarge(limit: number): RpcError {
   return { code: -32600, message: `The message is larger than ${limit} bytes (maxMessageBytes).` };
+}
+
+/** A method's own protocol error, with a code that exists in the client's era. */
+export function errorIn(era: Era, error: RpcError): RpcError {
+  const { code } = error;
+  if (code === -32002) return { ...error, code: -32602 };
+  if (code === -32042 && era === "modern") {
+    return { code: -32603, message: "To send the person to a URL, return inputRequired()." };
+  }
+  return Number.isSafeInteger(code) ? error : { ...error, code: -32603 };
 }
 
 export function errorResponse(id: RequestId | null, error: RpcError): string {

@@ -1,9 +1,9 @@
 // Knows a message that is plainly well-formed. Whatever is in doubt goes to the SDK, which owns
 // every verdict on a message: so these checks may be stricter than the protocol, never looser.
 import { isRecord } from "../../runtime/codecs/json.ts";
-import type { RequestId } from "./json-rpc.ts";
+import type { Era, RequestId } from "./json-rpc.ts";
 
-export type Era = "legacy" | "modern";
+export type { Era };
 
 export const modernVersion = "2026-07-28";
 
@@ -61,6 +61,11 @@ export function cancelledId({ method, params }: PlainMessage): RequestId | undef
   return method === "notifications/cancelled" && isId(requestId) ? requestId : undefined;
 }
 
+/** Whether the params name a protocol version, as a modern request's do, even one that we lack. */
+export function claimsVersion(params: unknown): boolean {
+  return isRecord(params) && isRecord(params._meta) && versionKey in params._meta;
+}
+
 function eraOf(meta: Record<string, unknown>): Era | undefined {
   const isModern = meta[versionKey] === modernVersion && meta[capabilitiesKey] !== undefined;
   for (const key in meta) {
@@ -83,8 +88,23 @@ function isId(value: unknown): value is RequestId {
 
 export function isClientInfo(value: unknown): boolean {
   if (!isRecord(value) || !("name" in value && "version" in value)) return false;
-  for (const key in value) if (key === "icons" || typeof value[key] !== "string") return false;
+  for (const key in value) {
+    const part = value[key];
+    const isValid = key === "icons" ? Array.isArray(part) && part.every(isIcon) : isText(part);
+    if (!isValid) return false;
+  }
   return true;
+}
+
+function isIcon(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  const { src, mimeType = "", sizes = [], theme = "light" } = value;
+  const hasSizes = Array.isArray(sizes) && sizes.every(isText);
+  return isText(src) && isText(mimeType) && hasSizes && (theme === "light" || theme === "dark");
+}
+
+function isText(value: unknown): boolean {
+  return typeof value === "string";
 }
 
 /** Capabilities are objects all the way down, but for two switches and the free-form ones. */

@@ -44,7 +44,9 @@ class Catalog {
       legacy: capabilitiesOf(core, "legacy"),
       modern: capabilitiesOf(core, "modern"),
     };
-    this.toolsWithHeaders = registry.all("tool").filter(({ operation }) => operation.usesHeaders);
+    this.toolsWithHeaders = registry
+      .all("tool")
+      .filter((entry) => entry.operation.usesHeaders && core.policy.isPublished(entry));
     const resources = registry.all("resource").filter((entry) => registry.isEnabled(entry));
     this.resources = new Map(resources.map((entry) => [entry.operation.uri, entry]));
     this.#templates = resources

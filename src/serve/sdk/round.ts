@@ -6,6 +6,7 @@ import { Reply, type Outcome } from "../../runtime/outcome.ts";
 import { Asked, createAsking } from "../asking/asking.ts";
 import { bindingOf } from "../asking/binding.ts";
 import type { Core } from "../core.ts";
+import { errorIn } from "../wire/json-rpc.ts";
 import type { Client } from "./client.ts";
 import { SdkPeer } from "./peer.ts";
 import { signState, verifyState, type RequestState } from "./request-state.ts";
@@ -39,6 +40,9 @@ export async function runRound(
   const call = core.pipeline.prepare(entry, request);
   const outcome = await core.pipeline.run(call);
   peer.close();
+  if (outcome.status === "error" && outcome.rpc) {
+    return { ...outcome, rpc: errorIn(mcp.mcpReq.envelope ? "modern" : "legacy", outcome.rpc) };
+  }
   const asks = outcome.status === "reply" && outcome.result.resultType === "input_required";
   return asks ? withSignedState(core, call, outcome) : outcome;
 }

@@ -1,6 +1,14 @@
 // The SDK's server, with mcpgen's handlers. They look operations up as requests come, so making
 // one costs the same however many there are.
-import { McpServer, Server, type ServerOptions } from "@modelcontextprotocol/server";
+import {
+  McpServer,
+  Server,
+  specTypeSchemas,
+  type ServerContext,
+  type ServerOptions,
+  type StandardSchemaV1,
+  type StandardSchemaV1Sync,
+} from "@modelcontextprotocol/server";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Kind } from "../../runtime/entry.ts";
 import { answerWithinMs, mostRounds } from "../asking/tickets.ts";
@@ -74,13 +82,31 @@ export class SdkServer {
 }
 
 function setHandler(server: Server, method: string, handler: Handler, client: Client): void {
-  server.setRequestHandler(method as "ping", async ({ params }, mcp) => {
+  const answer = async (params: unknown, mcp: ServerContext): Promise<Record<string, never>> => {
     try {
       return await (handler(client, params as never, mcp) as Promise<Record<string, never>>);
     } catch (thrown) {
       throw maskedError(client.core, thrown);
     }
-  });
+  };
+  const params = paramsAsSent.get(method);
+  if (params) server.setRequestHandler(method, { params }, answer);
+  else server.setRequestHandler(method as "ping", (request, mcp) => answer(request.params, mcp));
+}
+
+/** The SDK's parsed copy of the arguments lacks a key such as `__proto__`, which is to be refused. */
+const paramsAsSent = new Map([
+  // The SDK has checked a `tools/call` before any handler sees it.
+  ["tools/call", asSent()],
+  ["prompts/get", asSent(specTypeSchemas.GetPromptRequestParams)],
+]);
+
+function asSent(schema?: StandardSchemaV1Sync): StandardSchemaV1 {
+  const validate = (value: unknown): StandardSchemaV1.Result<unknown> => {
+    const checked = schema?.["~standard"].validate(value);
+    return checked?.issues ? checked : { value };
+  };
+  return { "~standard": { version: 1, vendor: "mcpgen", validate } };
 }
 
 export function methodOf(message: unknown): string | undefined {

@@ -81,7 +81,9 @@ export async function subscribe(
   mcp: ServerContext,
 ): Promise<Record<string, never>> {
   const { entry, variables } = findResource(client, uri);
-  const call = async (): Promise<void> => void (await client.subscriptions?.add(uri));
+  const call = async (): Promise<void> => {
+    await client.subscriptions?.add(uri);
+  };
   await runFacet(client, mcp, entry, { arguments: variables, call, encoder: encode.absent() });
   return {};
 }

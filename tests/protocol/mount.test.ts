@@ -1,0 +1,149 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { McpServer as V1Server } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { createMcpHandler, InMemoryTransport, McpServer } from "@modelcontextprotocol/server";
+import { mount } from "mcpgen/sdk";
+import { beforeEach, describe, expect, test } from "vitest";
+import { errorOf } from "../support/clients.ts";
+import { accepted, build, eventsOf, modern } from "./support.ts";
+
+const sample = await build();
+const info = { name: "own", version: "1.0.0" };
+const byHand = () => ({ content: [{ type: "text", text: "by hand" }] });
+let server;
+beforeEach(async () => (server = await sample.start()));
+
+function newClient(answers, options) {
+  const client = new Client(info, {
+    capabilities: { elicitation: { form: {} }, roots: {} },
+    ...options,
+  });
+  client.setRequestHandler("elicitation/create", () => answers.shift());
+  client.setRequestHandler("roots/list", () => ({ roots: [] }));
+  client.call = (name, args, more) => client.callTool({ name, arguments: args }, more);
+  client.names = async () => (await client.listTools()).tools.map(({ name }) => name);
+  return client;
+}
+
+describe.each([
+  ["@modelcontextprotocol/sdk", V1Server],
+  ["@modelcontextprotocol/server", McpServer],
+])("in an McpServer from %s", (_, SdkServer) => {
+  async function connect({ answers = [], authInfo } = {}) {
+    const sdk = new SdkServer(info, { capabilities: { logging: {} } });
+    sdk.registerTool("before", {}, byHand);
+    mount(server, sdk);
+    sdk.registerTool("after", {}, byHand);
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    const send = near.send.bind(near);
+    near.send = (message, options) => send(message, { ...options, authInfo });
+    await sdk.connect(far);
+    const client = newClient(answers);
+    client.notices = [];
+    client.fallbackNotificationHandler = async (notice) => void client.notices.push(notice);
+    await client.connect(near);
+    return client;
+  }
+
+  test("generated tools stand beside those written by hand", async () => {
+    const client = await connect();
+    const { tools } = await client.listTools();
+    const available = server.list().filter((tool) => tool.available);
+    expect(tools.slice(0, 2)).toMatchObject([{ name: "before" }, { name: "after" }]);
+    expect(tools.slice(2).map(({ name, inputSchema }) => [name, inputSchema])).toEqual(
+      available.map(({ name, inputSchema }) => [name, inputSchema]),
+    );
+    expect(await client.call("after")).toEqual(byHand());
+    expect((await client.call("locate", { region: "eu" })).structuredContent).toEqual({
+      region: "eu",
+    });
+    expect(errorOf(await client.call("locate", {})).code).toBe("invalid_arguments");
+    await expect(client.call("locate", "eu")).rejects.toMatchObject({ code: -32602 });
+  });
+
+  test("the caller comes from authInfo, or else has no scopes", async () => {
+    server = await sample.start({ scopes: ["*"], modes: ["read"] });
+    const token = { token: "t", clientId: "app", extra: { sub: "ann" } };
+    for (const authInfo of [undefined, { ...token, scopes: ["*"] }]) {
+      const client = await connect({ authInfo });
+      expect(await client.names()).not.toContain("whoami");
+      expect(errorOf(await client.call("whoami")).code).toBe("permission_denied");
+    }
+    const ann = await connect({ authInfo: { ...token, scopes: ["payroll"] } });
+    expect(await ann.names()).toContain("whoami");
+    expect((await ann.call("whoami")).content[0].text).toBe("ann");
+    expect(errorOf(await ann.call("shred", { path: "a" })).code).toBe("permission_denied");
+  });
+
+  test("errors are masked, and a ProtocolError goes out as it is", async () => {
+    const client = await connect();
+    expect(errorOf(await client.call("crash")).message).toMatch(/^crash failed \(error id/);
+    await expect(client.call("refuse")).rejects.toMatchObject({ code: -31000 });
+  });
+
+  test("the person is asked", async () => {
+    const client = await connect({ answers: [{ action: "decline" }, accepted(), accepted()] });
+    expect(errorOf(await client.call("shred", { path: "a" })).code).toBe("confirmation_declined");
+    await client.call("shred", { path: "b" });
+    expect(await eventsOf(server)).toEqual(["shred b 1"]);
+    expect((await client.call("publish")).content[0].text).toBe('published: {"roots":[]}');
+  });
+
+  test("progress, logs, cancellation and changes get through", async () => {
+    const client = await connect();
+    await client.setLoggingLevel("info");
+    await client.call("work");
+    server.disable("chart");
+    const controller = new AbortController();
+    const options = { signal: controller.signal, onprogress: () => controller.abort() };
+    await expect(client.call("hang", {}, options)).rejects.toThrow(/abort/i);
+    await expect.poll(() => eventsOf(server)).toEqual(["aborted"]);
+    expect(client.notices).toMatchObject([
+      { params: { level: "warning" } },
+      { method: "notifications/tools/list_changed" },
+    ]);
+    expect(await client.names()).not.toContain("chart");
+  });
+
+  test("a name on both sides is an error, unless the generated one is unpublished", async () => {
+    const sdk = new SdkServer(info);
+    sdk.registerTool("locate", {}, byHand);
+    expect(() => mount(server, sdk)).toThrow(/Both .* have locate/);
+    mount(await sample.start({ tools: ["chart"] }), sdk);
+  });
+
+  test("two generated servers share one", async () => {
+    const sdk = new SdkServer(info);
+    for (const tools of [["locate"], ["chart"]]) mount(await sample.start({ tools }), sdk);
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    const client = newClient([]);
+    await Promise.all([sdk.connect(far), client.connect(near)]);
+    expect(await client.names()).toEqual(["locate", "chart"]);
+    expect((await client.call("locate", { region: "eu" })).structuredContent).toEqual({
+      region: "eu",
+    });
+  });
+});
+
+test("a server made for each modern request asks, and checks headers", async () => {
+  const handler = createMcpHandler(() => {
+    const sdk = new McpServer(info);
+    mount(server, sdk);
+    return sdk;
+  });
+  const client = newClient([accepted()], { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  const fetch = (url, init) => handler.fetch(new Request(url, init));
+  await client.connect(
+    new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), { fetch }),
+  );
+  await client.call("shred", { path: "a" });
+  expect(await eventsOf(server)).toEqual(["shred a 1"]);
+  const params = { name: "locate", arguments: { region: "eu" } };
+  const { error } = await modern(handler, "tools/call", params, {
+    headers: { "mcp-param-region": "us" },
+  });
+  expect(error.code).toBe(-32020);
+});
+
+test("anything but an McpServer is refused", () => {
+  expect(() => mount(server, new McpServer(info).server)).toThrow(/mount needs an McpServer/);
+});

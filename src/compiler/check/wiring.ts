@@ -1,14 +1,7 @@
 import { diagnose } from "../diagnostics/catalog.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { camelCase } from "../model/naming.ts";
-import {
-  makersOf,
-  type Operation,
-  rootsOf,
-  type Server,
-  tagOf,
-  usesContext,
-} from "../model/server.ts";
+import { makersOf, rootsOf, type Server, tagOf } from "../model/server.ts";
 import { notesOf } from "../model/shape-queries.ts";
 import {
   blockOf,
@@ -113,16 +106,7 @@ export function* checkWorkers({ operations }: Server): Generator<Diagnostic> {
     const given = makersOf(inFile).find(isGiven);
     for (const operation of inFile) {
       const tag = tagOf(operation, "worker");
-      const reason = tag && whyNoWorker(operation, given);
-      if (reason) yield diagnose("invalid-worker", tag.span, { reason });
+      if (tag && given) yield diagnose("invalid-worker", tag.span, { name: given.source.name });
     }
   }
-}
-
-function whyNoWorker(operation: Operation, given: Maker | undefined): string | undefined {
-  if (usesContext(operation)) return "it needs Context, which belongs to the main thread";
-  if (operation.result.mayAsk) return "it returns InputRequiredResult, which needs Context";
-  return (
-    given && `${given.source.name} can only come from \`services\`, which a thread does not get`
-  );
 }

@@ -34,8 +34,9 @@ export class OutputFile extends Printer {
     return this.import(this.specifier(file), exported, name);
   }
 
-  type({ file, exported, name }: Export): string {
-    return this.importType(this.specifier(file), exported, name);
+  type({ file, exported, name, assigned }: Export): string {
+    const local = this.importType(this.specifier(file), exported, name);
+    return assigned ? `InstanceType<typeof ${local}>` : local;
   }
 
   /** A new identifier for what a maker makes: `db` for a provider of `Db`. */

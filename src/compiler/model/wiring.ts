@@ -9,6 +9,8 @@ export interface Export {
   /** The module's name for it, which may be `default`. */
   readonly exported: string;
   readonly name: string;
+  /** A class that is assigned to a variable, whose name is therefore no type. */
+  readonly assigned: boolean;
   readonly span: Span;
 }
 

@@ -28,9 +28,9 @@ export interface Inputs {
 export function injectedFor(reading: ServerReading, parameter: Parameter): Supply | undefined {
   const ambient = ambientOf(reading, parameter.type);
   if (ambient) return { kind: ambient };
-  const maker = reading.makers.perCallFor(parameter);
+  const maker = reading.makers.perCallFor(parameter, reading.report);
   if (maker) return { kind: "provided", maker };
-  const missed = reading.allMakers?.perCallFor(parameter);
+  const missed = reading.allMakers?.perCallFor(parameter, () => {});
   if (missed) {
     const values = { name: parameter.name, provider: missed.source.name };
     reading.report(diagnose("provider-left-out", nameSpanOf(parameter.declaration), values));

@@ -1,5 +1,6 @@
 // Reads constructors and `@provide` functions into the graph of what is made from what.
 import { diagnose } from "../diagnostics/catalog.ts";
+import type { Report } from "../diagnostics/diagnostic.ts";
 import { camelCase } from "../model/naming.ts";
 import { tagOf } from "../model/server.ts";
 import { type Export, isPerCall, type Maker, type Need } from "../model/wiring.ts";
@@ -28,6 +29,7 @@ export class Makers {
   readonly #claims: Claims;
   readonly #offers = new Map<TypeIdentity, Offer[]>();
   readonly #classes = new Map<ts.Node, Maker>();
+  readonly #instances = new Map<ts.Node, Maker>();
   readonly #underway = new Set<ts.Node>();
 
   constructor(reading: Reading, claims: Claims, providers: readonly Provider[]) {
@@ -47,19 +49,21 @@ export class Makers {
 
   /** What makes the instance on which a class's methods are called. */
   instanceOf(node: ts.ClassLikeDeclaration, source: Export): Maker {
-    const type = instanceTypeOf(this.#reading.checker, node);
-    checkBases(this.#reading, node);
-    const wanted = { name: camelCase(source.name), type, span: source.span };
-    return this.#choose(this.#offers.get(type), wanted) ?? this.#constructorOf(node, source);
+    return this.#instances.getOrInsertComputed(node, () => {
+      checkBases(this.#reading, node);
+      const type = instanceTypeOf(this.#reading.checker, node);
+      const wanted = { name: camelCase(source.name), type, span: source.span };
+      return this.#choose(this.#offers.get(type), wanted) ?? this.#constructorOf(node, source);
+    });
   }
 
   /** The per-call provider that supplies a method's parameter. */
-  perCallFor(parameter: Parameter): Maker | undefined {
+  perCallFor(parameter: Parameter, report: Report): Maker | undefined {
     const { name, type, declaration } = parameter;
     const identity = identityOf(this.#reading, type, declaration.type);
     const offers = this.#offers.get(identity)?.filter(({ maker }) => isPerCall(maker));
     if (!offers || isCommonplace(this.#reading, identity)) return undefined;
-    return this.#choose(offers, { name, type, span: nameSpanOf(declaration) });
+    return this.#choose(offers, { name, type, span: nameSpanOf(declaration) }, report);
   }
 
   #addProvider({ source, declaration }: Provider): (() => void) | undefined {
@@ -162,8 +166,9 @@ export class Makers {
   #choose(
     offers: readonly Offer[] = [],
     { name, type, span }: { name: string; type: ts.Type; span: Export["span"] },
+    report = this.#reading.report,
   ): Maker | undefined {
-    const { checker, report } = this.#reading;
+    const { checker } = this.#reading;
     const named = offers.filter(({ maker }) => maker.source.name === name.replace(/^_/, ""));
     const [offer, rival] = named.length > 0 ? named : offers;
     if (!offer) return undefined;

@@ -5,15 +5,13 @@ import { typeEntries } from "../diagnostics/entries/types.ts";
 import type { Inputs, ProjectConfig, ServerConfig } from "../model/compilation.ts";
 import type { Server, Target } from "../model/server.ts";
 import { Claims } from "./claims.ts";
-import { discover, type Discovered, type Provider } from "./discover.ts";
-import { Links } from "./links.ts";
-import { Makers } from "./makers.ts";
-import { readOperation } from "./operation.ts";
+import { discover, type Discovered } from "./discover.ts";
 import type { ParseCache } from "./project/parse-cache.ts";
 import { createProgram, type Reach, reachesOf } from "./project/program.ts";
 import { openProject, type Project } from "./project/project.ts";
 import { readTarget } from "./project/target.ts";
 import type { Reading } from "./reading.ts";
+import { readServer } from "./server.ts";
 import { reportStrays } from "./strays.ts";
 import { isOwn } from "./symbols.ts";
 import { createTypeReader } from "./types/reader.ts";
@@ -37,7 +35,7 @@ export function read(config: ProjectConfig, cache: ParseCache): Model & { inputs
 }
 
 function readProgram(project: Project, reach: Reach): Model & { doubtful: boolean } {
-  const program = createProgram(project, reach);
+  const { program, snapshot } = createProgram(project, reach);
   const diagnostics: Diagnostic[] = [];
   let doubtful = false;
   const report = (diagnostic: Diagnostic): void => {
@@ -45,11 +43,11 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
     // Any refusal of a type may come from a declaration that was left out.
     doubtful ||= reach === "own" && Object.hasOwn(typeEntries, diagnostic.code);
   };
-  const link = (target: string): string | undefined => links.wireName(target);
-  const types = createTypeReader(program, { report, link, partial: reach !== "whole" });
+  const partial = reach !== "whole";
+  const types = createTypeReader(program, { report, partial });
   const checker = program.getTypeChecker();
   const doubt = (): void => void (doubtful = true);
-  const reading: Reading = { project, program, checker, types, report, doubt };
+  const reading: Reading = { project, program, checker, types, report, partial, doubt };
 
   const claims = new Claims(report);
   const { candidates } = project.sources;
@@ -60,10 +58,12 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
   if (diagnostics.length > 0) return { servers: [], diagnostics, doubtful: false };
 
   const found = new Map(files.map((file) => [file.fileName, discover(reading, claims, file)]));
-  const links = new Links([...found.values()].flatMap(({ exposed }) => exposed));
   const servers = [...candidates].map(([config, paths]) => {
-    const discovered = paths.flatMap((path) => found.get(path) ?? []);
-    const server = readServer(reading, claims, config, discovered);
+    const included = new Set(paths);
+    const discovered = new Map(found.entries().filter(([path]) => included.has(path)));
+    const memory = project.cache.memoryFor(`${config.out} ${reach}`);
+    memory.moveTo(snapshot, settingOf(reading, config, discovered));
+    const server = readServer(reading, claims, memory, config, discovered);
     return { server, target: readTarget(reading, server) };
   });
   for (const file of new Set([...files, ...claims.files.keys()])) {
@@ -72,36 +72,16 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
   return { servers, diagnostics, doubtful: doubtful || types.incomplete };
 }
 
-function readServer(
-  reading: Reading,
-  claims: Claims,
+/** What a server's operations depend on, besides the files that they import. */
+function settingOf(
+  { program, project }: Reading,
   config: ServerConfig,
-  discovered: readonly Discovered[],
-): Server {
-  const exposed = discovered.flatMap((each) => each.exposed);
-  const providers = discovered.flatMap((each) => each.providers);
-  const makers = new Makers(reading, claims, providers);
-  const allMakers = makersWithOutsiders(reading, config, providers);
-  const serverReading = { ...reading, makers, allMakers, links: new Links(exposed) };
-  const operations = exposed.flatMap((each) => readOperation(serverReading, each) ?? []);
-  return { config, operations, providers: makers.providers, options: makers.options };
-}
-
-/** A per-call provider outside `include` is not used, but its type must not become an argument. */
-function makersWithOutsiders(
-  reading: Reading,
-  config: ServerConfig,
-  providers: readonly Provider[],
-): Makers | undefined {
-  const { candidates, providing } = reading.project.sources;
-  const included = new Set(candidates.get(config));
-  const quiet = { ...reading, report: () => {}, doubt: () => {} };
-  const claims = new Claims(quiet.report);
-  const outsiders = providing.flatMap((path) => {
-    const file = included.has(path) ? undefined : reading.program.getSourceFile(path);
-    return file ? discover(quiet, claims, file).providers : [];
-  });
-  return outsiders.length > 0 ? new Makers(quiet, claims, [...providers, ...outsiders]) : undefined;
+  files: ReadonlyMap<string, Discovered>,
+): string {
+  const hasLinks = program.getSourceFiles().some(({ text }) => text.includes("{@link"));
+  const linked = hasLinks ? [...files.values()].flatMap(({ exposed }) => exposed) : [];
+  const names = linked.map(({ source, member, name }) => [source.name, member, name]);
+  return JSON.stringify([project.root, config, program.getCompilerOptions(), names]);
 }
 
 /** The parser's guess at broken code could move a tag, or drop one. */

@@ -10,6 +10,8 @@ export interface Reading {
   readonly checker: ts.TypeChecker;
   readonly types: TypeReader;
   readonly report: Report;
+  /** The program leaves some of the project's types out. */
+  readonly partial: boolean;
   /** Says that the answer might differ in a program that loads more. */
   readonly doubt: () => void;
 }

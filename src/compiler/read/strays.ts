@@ -17,6 +17,8 @@ const exposing = new Set(["tool", "resource", "prompt", "provide"]);
 /** Checked even in a file that serves nothing. There, our other tags may be another tool's. */
 const protecting = new Set(["scope", "confirm", "rateLimit"]);
 
+const commentLists = new WeakMap<ts.SourceFile, readonly Span[]>();
+
 export function reportStrays(reading: Reading, claims: Claims, file: ts.SourceFile): void {
   const claimed = claims.files.get(file);
   const matters = ({ name }: Tag): boolean =>
@@ -24,7 +26,7 @@ export function reportStrays(reading: Reading, claims: Claims, file: ts.SourceFi
     (claimed !== undefined || exposing.has(intendedTag(name) ?? name) || protecting.has(name));
   let owners: Map<number, ts.Node> | undefined;
 
-  for (const comment of commentsIn(file)) {
+  for (const comment of commentLists.getOrInsertComputed(file, commentsIn)) {
     if (claimed?.has(comment.start)) continue;
     const text = file.text.slice(comment.start, comment.end);
     if (!text.includes("@")) continue;

@@ -60,7 +60,13 @@ export function exportOf({ checker, program }: Reading, node: ts.Declaration): E
   if (exported === undefined) return undefined;
   const stem = posix.basename(file.fileName).replace(/\..*/, "");
   const name = writtenNameOf(declaration) ?? stem;
-  return { file: file.fileName, exported, name, span: nameSpanOf(declaration) };
+  return {
+    file: file.fileName,
+    exported,
+    name,
+    assigned: declaration !== node,
+    span: nameSpanOf(declaration),
+  };
 }
 
 export function writtenNameOf(node: ts.Declaration): string | undefined {

@@ -122,9 +122,8 @@ export const declarationEntries = {
       "Name a public method of the same class (for a function, an exported function) of the form `{{signature}}`. It may be async and take injected parameters.",
   },
   "invalid-worker": {
-    message: "This method cannot run in a worker thread: {{reason}}.",
-    remedy:
-      "Remove @worker, or move the heavy part to a method that needs only its arguments, Caller, an AbortSignal and wired services.",
+    message: "A worker thread makes its own instances, but {{name}} can only come from `services`.",
+    remedy: "Let {{name}} be wired, or move the heavy part to a function in another file.",
   },
 
   "unwired-class": {

@@ -1,8 +1,14 @@
+import { Memory } from "../memory.ts";
 import { ts } from "../typescript.ts";
 
-/** Keeps parsed files between compilations, for as long as their text is the same. */
+/** Keeps parsed files, and what was read from them, for as long as their text is the same. */
 export class ParseCache {
   readonly #files = new Map<string, { readonly setting: string; readonly file: ts.SourceFile }>();
+  readonly #memories = new Map<string, Memory>();
+
+  memoryFor(key: string): Memory {
+    return this.#memories.getOrInsertComputed(key, () => new Memory());
+  }
 
   parse(
     path: string,

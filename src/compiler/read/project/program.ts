@@ -1,4 +1,5 @@
 import { getLibFiles, ts } from "../typescript.ts";
+import type { Snapshot } from "./changes.ts";
 import type { Project } from "./project.ts";
 import { analysisOptions } from "./tsconfig.ts";
 
@@ -25,7 +26,10 @@ export function reachesOf({ sources }: Project): Reach[] {
   return sources.ambient.length > 0 ? ["installed", "whole"] : ["own", "installed", "whole"];
 }
 
-export function createProgram(project: Project, reach: Reach): ts.Program {
+export function createProgram(
+  project: Project,
+  reach: Reach,
+): { program: ts.Program; snapshot: Snapshot } {
   const { sources, tsconfig } = project;
   const options = analysisOptions(tsconfig);
   if (reach === "own") {
@@ -33,15 +37,33 @@ export function createProgram(project: Project, reach: Reach): ts.Program {
     options.lib = ["lib.esnext.d.ts", "lib.signal.d.ts"];
   }
   const candidates = [...sources.candidates.values(), sources.providing].flat();
-  return ts.createProgram({
+  const resolved = new Map<string, string[]>();
+  const program = ts.createProgram({
     rootNames: reach === "whole" ? sources.all : [...new Set([...sources.ambient, ...candidates])],
     options,
     projectReferences: tsconfig.references,
-    host: createHost(project, reach, options),
+    host: createHost(project, reach, options, resolved),
   });
+  // An import may lead to another file than it resolved to: a referenced project's source.
+  const loadedFor = (path: string): string => program.getSourceFile(path)?.fileName ?? path;
+  const snapshot = new Map(
+    program
+      .getSourceFiles()
+      .map((file) => [
+        file.fileName,
+        { file, imports: resolved.get(file.fileName)?.map(loadedFor) ?? [] },
+      ]),
+  );
+  return { program, snapshot };
 }
 
-function createHost(project: Project, reach: Reach, options: ts.CompilerOptions): ts.CompilerHost {
+/** @param resolved - Receives the paths that each file's imports lead to. */
+function createHost(
+  project: Project,
+  reach: Reach,
+  options: ts.CompilerOptions,
+  resolved: Map<string, string[]>,
+): ts.CompilerHost {
   const { disk, packages, cache, root, tsconfig, sources } = project;
   const getCanonicalFileName = (path: string): string =>
     disk.useCaseSensitiveFileNames ? path : path.toLowerCase();
@@ -82,7 +104,7 @@ function createHost(project: Project, reach: Reach, options: ts.CompilerOptions)
         if (!isFollowed(literal.text, from)) return { resolvedModule: undefined };
         const used = reference?.commandLine.options ?? options;
         const mode = ts.getModeForUsageLocation(file, literal, used);
-        return ts.resolveModuleName(
+        const found = ts.resolveModuleName(
           literal.text,
           from,
           options,
@@ -91,6 +113,8 @@ function createHost(project: Project, reach: Reach, options: ts.CompilerOptions)
           reference,
           mode,
         );
+        resolved.getOrInsert(from, []).push(found.resolvedModule?.resolvedFileName ?? "");
+        return found;
       }),
   };
   return host;

@@ -10,7 +10,7 @@ async function runPrettier(text: string, parser: string, options: Options): Prom
 }
 
 const scalar = String.raw`(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`;
-const scalarList = new RegExp(String.raw`^( *)(.*)\[\n((?: *${scalar},?\n)+) *\](,?)$`, "gm");
+const scalarList = new RegExp(String.raw`\[\n((?: *${scalar},?\n)+)( *)\](,?)`, "g");
 
 /**
  * Lays JSON out as Prettier does, a hundred times faster: one entry a line, but a short list of
@@ -26,15 +26,16 @@ function layOutJson(json: string, options: Options): string | undefined {
   let isSure = true;
   const text = json.replaceAll(
     scalarList,
-    (whole, indent: string, key: string, lines: string, comma: string) => {
-      const line = `${key}[${lines.trim().replaceAll(/\n */g, " ")}]${comma}`;
+    (whole, lines: string, indent: string, comma: string, offset: number) => {
+      const list = `[${lines.trim().replaceAll(/\n */g, " ")}]${comma}`;
+      const line = json.slice(json.lastIndexOf("\n", offset), offset).trimStart() + list;
       const room = printWidth - indent.length * tabWidth;
       const fits = line.length <= room;
       // Other scripts take from none to two columns a character, and numbers fill their lines.
       const others = line.match(/[^ -~]/g)?.length ?? 0;
       if (Math.abs(line.length - room) <= others && others > 0) isSure = false;
       if (!fits && !lines.includes('"')) isSure = false;
-      return fits ? indent + line : whole;
+      return fits ? list : whole;
     },
   );
   const step = useTabs ? "\t" : " ".repeat(tabWidth);

@@ -22,9 +22,13 @@ export interface Generation extends Omit<Build, "snapshot"> {
 
 /** The files of mcpgen that shape the output, and those that give its libraries' versions. */
 function ownFiles(): string[] {
-  const code = runsFromSource ? "{build,compiler,runtime/codecs}/**/*.ts" : "*.js";
+  const folders = runsFromSource ? ["build", "compiler", "runtime/codecs"] : ["."];
   return [
-    ...fs.globSync(code, { cwd: codeFolder }).map((file) => join(codeFolder, file)),
+    ...folders
+      .flatMap((name) =>
+        fs.readdirSync(join(codeFolder, name), { recursive: runsFromSource, withFileTypes: true }),
+      )
+      .map((entry) => join(entry.parentPath, entry.name)),
     ...["prettier", "@ts-morph/common"].flatMap(
       (name) => findPackageJSON(name, import.meta.url) ?? [],
     ),

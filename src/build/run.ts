@@ -1,7 +1,7 @@
 // Runs a built server's TypeScript as it is: in this process, or as a command for another.
 import { join } from "node:path";
 import type { ProjectConfig } from "../compiler/model/compilation.ts";
-import { readText, withoutBom } from "./disk.ts";
+import { readText, statOf, withoutBom } from "./disk.ts";
 import { mcpgenCommand } from "./package.ts";
 import type { BuiltServer } from "./result.ts";
 
@@ -15,7 +15,9 @@ export function envFileOf(root: string): string {
 export function loadEnvFile(root: string): void {
   for (const name of loaded) delete process.env[name];
   loaded.clear();
-  const text = withoutBom(readText(envFileOf(root)) ?? "");
+  const file = envFileOf(root);
+  // A folder of that name is a Python environment.
+  const text = statOf(file)?.isDirectory() ? "" : withoutBom(readText(file) ?? "");
   for (const [name, value] of Object.entries(
     process.getBuiltinModule("node:util").parseEnv(text),
   )) {

@@ -1,6 +1,6 @@
 // Remembers the state of what a build looked at, to tell cheaply whether any of it has changed.
 import type { Stats } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { digest, entriesOf, readText, statOf, upFrom, withoutBom } from "./disk.ts";
 
 export interface Snapshot {
@@ -54,13 +54,16 @@ function namesIn(folder: string): string[] {
 }
 
 export function takeSnapshot(observed: Observed): Snapshot {
-  const { since, files = new Map<string, string>() } = observed;
-  const folders = new Set(observed.folders);
+  const { since } = observed;
+  // The compiler writes paths with forward slashes on every system.
+  const files = new Map([...(observed.files ?? [])].map(([path, text]) => [resolve(path), text]));
+  const folders = new Set([...(observed.folders ?? [])].map((path) => resolve(path)));
   const parents = new Set([...files.keys()].map((path) => dirname(path)));
   const knownFolders = new Set([...parents].flatMap((path) => [...upFrom(path)])).union(folders);
   const paths: Record<string, string> = {};
 
-  for (const path of observed.paths ?? []) {
+  for (const path of new Set([...(observed.paths ?? [])].map((each) => resolve(each)))) {
+    if (files.has(path)) continue;
     const stats = statOf(path);
     const isNew = stats && !knownFolders.has(path) && changedSince(stats, since);
     paths[path] = isNew ? moved : stampOf(stats);

@@ -45,13 +45,22 @@ function isCode(source: string): boolean {
   return /\.[cm]?[jt]s$/.test(source);
 }
 
+function namesSharedConfig(packageJson: string): boolean {
+  try {
+    return typeof (JSON.parse(packageJson) as { prettier?: unknown }).prettier === "string";
+  } catch {
+    // Prettier passes over such a file too.
+    return false;
+  }
+}
+
 /** Whether a config takes options from somewhere else, so that its own text does not settle them. */
 export function reachesOut(source: string): boolean {
   const text = statOf(source)?.isFile() ? readText(source) : undefined;
   const name = basename(source);
   if (!text || name === ".editorconfig") return false;
-  if (name === "package.json") return /^\s*"prettier"\s*:\s*"(?![\^~\d])|"prettier":"/m.test(text);
-  if (name === "package.yaml") return true;
+  if (name === "package.json") return namesSharedConfig(text);
+  if (name === "package.yaml") return text.includes("prettier");
   if (!isCode(source)) return !/^\s*(\{|["']?\w+["']?\s*[:=])/m.test(text);
   const code = text.replaceAll(/import(\(|[^"'\n]*from )["']prettier["']/g, "");
   return /\b(import|require|from|process)\b|(default|=)\s*["']/.test(code);

@@ -1,9 +1,11 @@
 import type { FSWatcher } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { diagnose } from "../compiler/diagnostics/catalog.ts";
 import { Builder } from "./build.ts";
 import { configPaths, findRoot, loadConfig, type Overrides } from "./config.ts";
 import { fs, statOf, upFrom } from "./disk.ts";
+import { BuildError } from "./problems.ts";
 import { asFailedBuild, type Build } from "./result.ts";
 import { clockTick, isCurrent, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
@@ -26,14 +28,21 @@ export async function* watchBuilds(
   { signal = new AbortController().signal, alsoWatch }: WatchOptions = {},
 ): AsyncGenerator<Build> {
   const builder = new Builder();
+  // Even the first build runs the compiler, so that the first edit finds it warm.
+  const attempt = (): Promise<Build> =>
+    loadConfig(folder, flags).then((config) => builder.rebuild(config), asFailedBuild);
+  let build: Build | undefined;
   while (!signal.aborted) {
     const since = Date.now();
-    const paths = [...configPaths(findRoot(folder)), ...(flags.project ? [flags.project] : [])];
-    const build = await loadConfig(folder, flags).then(
-      // Even the first build runs the compiler, so that the first edit finds it warm.
-      (config) => builder.rebuild(config),
-      asFailedBuild,
-    );
+    const last = build?.snapshot;
+    const paths = [
+      ...configPaths(findRoot(folder)),
+      ...(flags.project ? [resolve(folder, flags.project)] : []),
+    ];
+    // A folder that vanishes while it is being read, as in a Git checkout, is worth a second try.
+    build = await attempt()
+      .catch(attempt)
+      .catch((error: Error) => afterCrash(error, last, since));
     yield build;
     const others = takeSnapshot({ since, paths: [...paths, ...(alsoWatch?.() ?? [])] });
     const snapshots = [build.snapshot, others];
@@ -42,6 +51,14 @@ export async function* watchBuilds(
       await sleep(settleTime);
     } while (!signal.aborted && snapshots.every(isCurrent));
   }
+}
+
+/** A build that threw does not say what it read, so what the one before it read is watched. */
+function afterCrash(error: Error, last: Snapshot | undefined, since: number): Build {
+  if (!last) throw error;
+  const diagnostic = diagnose("build-interrupted", undefined, { problem: error.message });
+  const observed = { since, paths: Object.keys(last.paths), folders: Object.keys(last.listings) };
+  return { ...asFailedBuild(new BuildError([diagnostic])), snapshot: takeSnapshot(observed) };
 }
 
 /**
@@ -54,8 +71,8 @@ async function nextEvent(snapshots: readonly Snapshot[], signal: AbortSignal): P
   const parents = new Set([...paths].map((path) => dirname(path)));
   const folders = new Set([...parents, ...listed].flatMap((folder) => [...upFrom(folder)]));
 
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const wake = (): void => resolve();
+  const woken = Promise.withResolvers<void>();
+  const wake = (): void => woken.resolve();
   const watchers: FSWatcher[] = [];
   for (const folder of folders) {
     const onEvent = (_: string, name: string | null): void => {
@@ -72,7 +89,7 @@ async function nextEvent(snapshots: readonly Snapshot[], signal: AbortSignal): P
   const timer = setTimeout(wake, pollTime);
   signal.addEventListener("abort", wake);
   // A change from before the watches began sends no event.
-  if (!signal.aborted && snapshots.every(isCurrent)) await promise;
+  if (!signal.aborted && snapshots.every(isCurrent)) await woken.promise;
   signal.removeEventListener("abort", wake);
   clearTimeout(timer);
   for (const watcher of watchers) watcher.close();

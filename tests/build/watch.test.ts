@@ -39,3 +39,17 @@ test("watching goes on through broken code, a broken config and moved folders", 
   renameSync(join(root, "src/b/three.ts~"), join(root, "src/b/three.ts"));
   await untilTools("four");
 });
+
+test("watching goes on when the output cannot be written", async () => {
+  const root = makeProject({ "src/one.ts": toolFile("one") });
+  const builds = watchBuilds(root, {});
+  await builds.next();
+  rmSync(join(root, "src/generated/services"), { recursive: true });
+  writeFiles(root, { "src/generated/services": "a file, where a folder must be" });
+  expect(codesOf((await builds.next()).value)).toEqual(["build-interrupted"]);
+
+  rmSync(join(root, "src/generated/services"));
+  writeFiles(root, { "src/one.ts": toolFile("two") });
+  expect((await builds.next()).value.ok).toBe(true);
+  expect(toolNames(root)).toEqual(["two"]);
+});

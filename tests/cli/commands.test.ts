@@ -33,6 +33,14 @@ export class Notes {
     return { text };
   }
 
+  /**
+   * @tool write
+   * @confirm Erase {name}?
+   */
+  erase(name: string): void {
+    writeFileSync(\`erased \${name}\`, "");
+  }
+
   [Symbol.dispose](): void {
     writeFileSync("disposed", "");
   }
@@ -54,7 +62,7 @@ describe("the commands that run a server", () => {
     expect(first.stdout).toMatch(
       /^add_note +write +Adds a note\.\n +scopes: notes\n +off: .*--modes/m,
     );
-    expect(first.stdout).toContain("1 of 2 tools on.");
+    expect(first.stdout).toContain("1 of 3 tools on.");
     expect(first.stderr).toContain("noise on import");
     expect(existsSync(join(root, "disposed"))).toBe(true);
   });
@@ -65,6 +73,7 @@ describe("the commands that run a server", () => {
     const { value: tools } = await json(["list", ...flags], options);
     expect(tools.filter(({ available }) => available).map(({ name }) => name)).toEqual([
       "add_note",
+      "erase",
     ]);
     const { value } = await json(["status", ...flags], options);
     expect(value).toMatchObject({ name: "sample", version: "1.2.3", modes: ["write"] });
@@ -91,6 +100,17 @@ describe("the commands that run a server", () => {
       status: 0,
       value: { ok: true, data: { text: "x" }, error: null },
     });
+  });
+
+  test("a tool that asks first runs only with --yes", async () => {
+    const call = ["call", "erase", '{"name":"all"}', "--modes", "write"];
+    expect((await json(call)).value.error).toEqual({
+      code: "confirmation_required",
+      message: "erase did not run. It asks first: Erase all?\nTo accept, add --yes.",
+    });
+    expect(existsSync(join(root, "erased all"))).toBe(false);
+    expect((await json([...call, "--yes"])).status).toBe(0);
+    expect(existsSync(join(root, "erased all"))).toBe(true);
   });
 
   test("a failed call and a failed start are told on stderr, with no stack", async () => {
@@ -148,4 +168,18 @@ test("a project that lacks mcpgen is told to install it, and never sent to the r
   expect(stdout).toContain("Install it first: npm install ");
   expect(stdout).not.toContain("npx");
   expect(existsSync(join(root, "node_modules"))).toBe(false);
+});
+
+test.for(["module", "commonjs"])("a @worker with an enum runs in a %s project", async (type) => {
+  const root = makeProject({
+    "package.json": JSON.stringify({ type }),
+    "tsconfig.json": '{ "compilerOptions": { "module": "nodenext" } }',
+    ".env/pyvenv.cfg": "",
+    "spin.ts": `import { isMainThread } from "node:worker_threads";
+      enum Place { Main = "main", Thread = "thread" }
+      /** @tool read
+       * @worker */
+      export function spin(): string { return isMainThread ? Place.Main : Place.Thread; }`,
+  });
+  expect(await mcpgen(root, ["call", "spin"])).toMatchObject({ status: 0, stdout: "thread\n" });
 });

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { type ModuleFormat, transpile } from "../../compiler/read/transpile.ts";
 import { Cache } from "../cache.ts";
 import { digest, isWithin, readText, statOf, withoutBom } from "../disk.ts";
-import { codeFolder, packageVersion } from "../package.ts";
+import { codeFolder } from "../package.ts";
 import { type Project, type Tsconfig, tsconfigFinder } from "./tsconfigs.ts";
 
 export interface Hooks {
@@ -49,7 +49,8 @@ function formatOf(path: string, text: string, { options }: Tsconfig): ModuleForm
 export function createHooks(project: Project): Hooks {
   const tsconfigOf = tsconfigFinder(project);
   const cache = new Cache<{ from: string; code: string }>(project.root, "modules");
-  const version = packageVersion();
+  // Any new install of mcpgen, whatever its version number.
+  const version = statOf(import.meta.filename)?.ctimeMs;
 
   return {
     resolve(specifier, context, next) {

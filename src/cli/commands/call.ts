@@ -1,9 +1,14 @@
 import { withoutBom } from "../../build/disk.ts";
+import type { CallResult, Server } from "../../serve/server.ts";
 import { defineCommand, jsonFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { openServer } from "../open-server.ts";
 import { note, paint, print, printJson } from "../output.ts";
 import { serverFlags } from "../server-flags.ts";
+
+/** The way to confirm that needs no client. */
+const byTicket = { confirm: "token" };
+const ticketOffer = /Ask the person: (?<question>.*)\n[^\n]*"confirmation": "(?<ticket>[^"]+)"\.$/s;
 
 export default defineCommand({
   positionals: {
@@ -11,7 +16,8 @@ export default defineCommand({
     arguments: { type: "string", describe: "A JSON object" },
   },
   flags: {
-    ...serverFlags(["modes", "scopes", "timeout", "confirm", "logLevel"]),
+    ...serverFlags(["modes", "scopes", "timeout", "logLevel"]),
+    yes: { type: "boolean", describe: "Accept the question of a tool with @confirm" },
     stdin: { type: "boolean", describe: "Read the arguments from stdin" },
     json: { ...jsonFlag, describe: "Print { ok, data, error }" },
   },
@@ -27,8 +33,8 @@ export default defineCommand({
     }
     const text = args.stdin ? await readStdin() : args.arguments;
     const input = text === undefined ? {} : parseArguments(text);
-    await using server = await openServer(args);
-    const result = await server.execute(args.tool, input);
+    await using server = await openServer({ ...args, ...byTicket });
+    const result = await callOrConfirm(server, args.tool, input, args.yes);
 
     if (args.json) printJson(result);
     else if (!result.ok)
@@ -38,6 +44,21 @@ export default defineCommand({
     return result.ok ? 0 : 1;
   },
 });
+
+async function callOrConfirm(
+  server: Server,
+  tool: string,
+  input: unknown,
+  accepts = false,
+): Promise<CallResult> {
+  const result = await server.execute(tool, input);
+  if (result.error?.code !== "confirmation_required") return result;
+  const { question, ticket } = ticketOffer.exec(result.error.message)?.groups ?? {};
+  if (!ticket) return result;
+  if (accepts) return server.execute(tool, { ...(input as object), confirmation: ticket });
+  const message = `${tool} did not run. It asks first: ${question}\nTo accept, add --yes.`;
+  return { ok: false, data: null, error: { ...result.error, message } };
+}
 
 async function readStdin(): Promise<string> {
   return (await import("node:stream/consumers")).text(process.stdin);

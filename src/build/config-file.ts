@@ -78,7 +78,7 @@ export function parseSettings(file: string, text: string): Settings {
   }
 
   const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
   // Later syntax errors mostly follow from the first.
   for (const error of errors.slice(0, 1)) {
     const words = printParseErrorCode(error.error).replaceAll(/\B[A-Z]/g, " $&");

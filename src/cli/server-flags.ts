@@ -5,7 +5,13 @@ import { serverFlag } from "./command.ts";
 
 const rows = settingRows.filter(([, { noFlag }]) => !noFlag);
 
-/** `--server`, and the flags of these settings, or of all. */
+const stdio: Options = {
+  type: "boolean",
+  describe: "Serve stdio, even where http is set elsewhere.",
+  group: "Settings:",
+};
+
+/** `--server`, and the flags of these settings, or all that a server takes. */
 export function serverFlags(keys?: readonly SettingKey[]): { server: typeof serverFlag } {
   const flags = rows
     .filter(([key]) => keys?.includes(key) ?? true)
@@ -16,7 +22,7 @@ export function serverFlags(keys?: readonly SettingKey[]): { server: typeof serv
       const type = takesValue ? "string" : "boolean";
       return [flagOf(key), { type, requiresArg: takesValue, describe, group: "Settings:" }];
     });
-  return { server: serverFlag, ...Object.fromEntries(flags) };
+  return { server: serverFlag, ...Object.fromEntries(flags), ...(!keys && { stdio }) };
 }
 
 function given(args: object): [SettingKey, string | boolean][] {
@@ -28,9 +34,10 @@ function given(args: object): [SettingKey, string | boolean][] {
 
 /** The settings among a command's arguments, as the command line of a server. */
 export function settingsArgv(args: object): string[] {
-  return given(args).map(([key, value]) =>
+  const argv = given(args).map(([key, value]) =>
     value === true ? `--${flagOf(key)}` : `--${flagOf(key)}=${value}`,
   );
+  return "stdio" in args && args.stdio ? [...argv, "--stdio"] : argv;
 }
 
 /** The same as variables, which is how `createServer` gets them. */

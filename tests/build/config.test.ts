@@ -84,6 +84,7 @@ const two = { servers: [{ name: "a" }, { name: "b" }] };
 
 test.for([
   ['{ "name": "a" "out": "b" }', {}, 'config-syntax at "out"'],
+  ["", {}, "config-syntax at "],
   ['{ "name": "a", "name": "b" }', {}, 'config-value at "name"'],
   ['{ "__proto__": {} }', {}, 'config-unknown-key at "__proto__"'],
   [{ project: "nowhere.json" }, {}, "config-no-project"],

@@ -65,7 +65,12 @@ test.for([
     });
     const events = () => readFileSync(join(root, "events"), "utf8");
     const { client, seen, call } = listeningClient(era);
-    const command = { command: process.execPath, args: [bin, "dev"], cwd: root, env: process.env };
+    const command = {
+      command: process.execPath,
+      args: [bin, "dev", "--stdio"],
+      cwd: root,
+      env: { ...process.env, MCPGEN_HTTP: "0" },
+    };
     const transport = new StdioClientTransport({ ...command, stderr: "pipe" });
     const log = collect(transport.stderr);
     await client.connect(transport);

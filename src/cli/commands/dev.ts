@@ -5,6 +5,7 @@ import { describeCounts } from "../build-summary.ts";
 import { defineCommand } from "../command.ts";
 import { type Fresh, freshServers } from "../dev/fresh-servers.ts";
 import { freePort, runInspector } from "../dev/inspector.ts";
+import { CliError } from "../error.ts";
 import { note, paint } from "../output.ts";
 import { reportError } from "../report.ts";
 import { serverFlags, settingsArgv, settingsEnvironment } from "../server-flags.ts";
@@ -21,7 +22,12 @@ export default defineCommand({
   ],
 
   async run(args) {
-    const { http } = parseFlags(settingsArgv(args)).settings;
+    const argv = settingsArgv(args);
+    const { http } = parseFlags(argv).settings;
+    // The one flag that has no variable.
+    const stdio = argv.filter((flag) => flag === "--stdio");
+    if (args.inspect && stdio.length > 0)
+      throw new CliError("Give --stdio or --inspect, not both.");
     const port = args.inspect && !http ? { http: String(await freePort()) } : {};
     Object.assign(process.env, settingsEnvironment({ ...args, ...port }));
     guardStdout();
@@ -38,7 +44,7 @@ export default defineCommand({
     await using retiring = new AsyncDisposableStack();
     await using server = first.server;
     return await Promise.race([
-      server.run([], { reloads: true }),
+      server.run(stdio, { reloads: true }),
       keepReloading(server, updates, retiring),
       ...(args.inspect ? [runInspector(server.serving().settings)] : []),
     ]);

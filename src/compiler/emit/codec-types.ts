@@ -63,6 +63,7 @@ export function printType(shape: Shape, side: Side, names: Names): string {
 function builtinType({ type }: BuiltinShape, side: Side): string {
   const decoded = side === "decoded";
   if (type === "bytes") return decoded ? "Uint8Array<ArrayBuffer>" : "Uint8Array";
+  if (type === "date" && !decoded) return 'Pick<Date, "toISOString">';
   if (type === "buffer" && !decoded) return "Uint8Array";
   const names: Partial<Record<typeof type, string>> = {
     bigint: "bigint",

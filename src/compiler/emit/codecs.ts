@@ -49,7 +49,7 @@ const smallestNamed = 3;
 const smallestShared = 12;
 
 /** `tsc` spells inferred types out in declaration files, and gives up on huge ones. */
-const largestInferred = 1000;
+const largestInferred = 200;
 
 interface Declared {
   readonly constant: string;
@@ -129,7 +129,8 @@ class Codecs {
         json: () => this.#names.runtimeType("Json"),
         named: (inner) => (this.#needsTypes(inner) ? this.#typed(inner).types![index] : undefined),
       });
-      this.#statements.push(`type ${types![index]} = ${text};`);
+      // Exported, since a declaration file for `server.ts` has to name it.
+      this.#statements.push(`export type ${types![index]} = ${text};`);
     }
     const codec = this.#names.runtimeType(decodes ? "Decoder" : "Encoder");
     this.#statements.push(`const ${constant}: ${codec}<${types!.join(", ")}> = ${code};`);

@@ -41,7 +41,8 @@ export function oneOf<const Value extends Literal>(
 }
 
 export const bigint = (): Encoder<bigint, string> => new BuiltinEncoder(builtins.bigint);
-export const date = (): Encoder<Date, string> => new BuiltinEncoder(builtins.date);
+export const date = (): Encoder<Pick<Date, "toISOString">, string> =>
+  new BuiltinEncoder(builtins.date);
 export const url = (): Encoder<URL, string> => new BuiltinEncoder(builtins.url);
 export const bytes = (): Encoder<Uint8Array, string> => new BuiltinEncoder(builtins.bytes);
 export const buffer = bytes;

@@ -58,7 +58,7 @@ export function constrain(
 ): Shape {
   const tags = docs.tags.filter((tag) => rules.has(tag.name));
   if (tags.length === 0 || shape.kind === "never") return shape;
-  return tags.reduce<Shape>((current, tag) => {
+  const constrained = tags.reduce<Shape>((current, tag) => {
     const value = valueOf(session, tag, session.isOwn(node));
     if (value === undefined) return current;
     const misplaced = (): void => {
@@ -80,6 +80,8 @@ export function constrain(
     }
     return next ?? current;
   }, shape);
+  // A result is not held to constraints, though its tags must make sense.
+  return place.direction === "decode" ? constrained : shape;
 }
 
 /** Gives nothing where the tag cannot apply. In a union it applies to each branch that it can. */
@@ -108,7 +110,9 @@ function apply(
       const target = shape.definition;
       let known: Shape | undefined;
       const constrained = (): Shape | undefined =>
-        (known ??= apply(target.shape, name, value, later));
+        target.shape === neverShape
+          ? neverShape
+          : (known ??= apply(target.shape, name, value, later));
       later(() => constrained() !== undefined);
       return {
         ...shape,

@@ -14,7 +14,7 @@ export function defaultOf(
   place: Place,
   shape: Shape,
   comments: readonly Comment[],
-  { initializer, patch }: PropertySource,
+  { initializer, patch }: Pick<PropertySource, "initializer" | "patch">,
 ): Default | undefined {
   if (initializer) {
     const value = literalOf(initializer, session.checker);
@@ -109,7 +109,7 @@ function valueOfType(checker: ts.TypeChecker, type: ts.Type): Json | undefined {
 }
 
 /** The JSON that an expression spells. With a checker, it may name constants too. */
-export function literalOf(node: ts.Expression, checker?: ts.TypeChecker): Json | undefined {
+function literalOf(node: ts.Expression, checker?: ts.TypeChecker): Json | undefined {
   const inner = (part: ts.Expression): Json | undefined => literalOf(part, checker);
   if (
     ts.isParenthesizedExpression(node) ||

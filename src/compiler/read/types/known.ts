@@ -3,7 +3,7 @@ import { type BuiltinName, builtins } from "../../../runtime/codecs/builtins.ts"
 import { branchesOf } from "../../model/shape-queries.ts";
 import type { Shape } from "../../model/shape.ts";
 import { ts } from "../typescript.ts";
-import { isPhantom } from "./members.ts";
+import { isPhantom, sourceOf } from "./members.ts";
 import { isUndefined, neverShape, type Place, type Session } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
 import type { Written } from "./written.ts";
@@ -50,7 +50,24 @@ export function readKnown(
     const shape = readDirect(reader, base, written, place)!;
     return shape === neverShape ? shape : { ...shape, nominal: true };
   }
-  return undefined;
+  const viewed = viewedType(session, type);
+  const shape = viewed && readDirect(reader, viewed, written, place);
+  return shape && shape !== neverShape ? { ...shape, nominal: true } : shape;
+}
+
+/** `Readonly<Date>` and its kin are mapped types, but their values are still Dates, Sets or Maps. */
+function viewedType(session: Session, type: ts.Type): ts.Type | undefined {
+  const members = session.checker.getPropertiesOfType(type);
+  const keepsMethod = (member: ts.Symbol): boolean =>
+    session.checker.getTypeOfSymbol(member).getCallSignatures().length > 0;
+  const sources = new Set(members.map(sourceOf));
+  const [source] = sources;
+  const isView =
+    sources.size === 1 &&
+    source &&
+    isKnown(session, source) &&
+    !session.checker.isArrayLikeType(source);
+  return isView && members.some(keepsMethod) ? source : undefined;
 }
 
 /** What a type extends or is an intersection of, at any remove, with type arguments filled in. */
@@ -82,10 +99,7 @@ function isKnown(session: Session, type: ts.Type): boolean {
 
 /** The name of a type that the language or Node declares. A user's own `Date` has none. */
 function platformName(session: Session, type: ts.Type): string | undefined {
-  // `Readonly<Date>` is a mapped type, but its values are Dates.
-  const inner = type.aliasSymbol?.name === "Readonly" ? type.aliasTypeArguments?.[0] : undefined;
-  const symbol = (inner && !(inner as ts.TypeReference).typeArguments?.length ? inner : type)
-    .symbol as ts.Symbol | undefined;
+  const symbol = type.symbol as ts.Symbol | undefined;
   if (!symbol || !(symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class)))
     return undefined;
   const declaration = symbol.declarations?.find(

@@ -6,10 +6,34 @@ import { compare } from "./unions.ts";
 /** What the checker keeps on a property that a mapped type made. It has no public API for it. */
 interface Mapped {
   readonly links?: {
-    readonly mappedType?: { readonly declaration: ts.MappedTypeNode };
+    readonly mappedType?: {
+      readonly declaration: ts.MappedTypeNode;
+      readonly modifiersType?: ts.Type;
+      readonly mapper?: Mapper;
+    };
+    readonly keyType?: ts.Type;
     readonly syntheticOrigin?: ts.Symbol;
     readonly containingType?: ts.IntersectionType;
   };
+}
+
+interface Mapper {
+  readonly target?: ts.Type;
+  readonly targets?: readonly ts.Type[];
+  readonly mapper1?: Mapper;
+  readonly mapper2?: Mapper;
+}
+
+function argumentsOf(mapper: Mapper | undefined): ts.Type[] {
+  if (!mapper) return [];
+  const { target, targets = target ? [target] : [], mapper1, mapper2 } = mapper;
+  return [...targets, ...argumentsOf(mapper1), ...argumentsOf(mapper2)];
+}
+
+/** The type that a mapped property was first taken from, through any number of mappings. */
+export function sourceOf(property: ts.Symbol): ts.Type | undefined {
+  const { mappedType, syntheticOrigin } = (property as Mapped).links ?? {};
+  return syntheticOrigin && (sourceOf(syntheticOrigin) ?? mappedType?.modifiersType);
 }
 
 export function isMapped(property: ts.Symbol): boolean {
@@ -65,7 +89,23 @@ export function propertiesOf(
 /** Also behind a key that a mapped type renamed, which has none of its own. */
 export function declarationsOf(session: Session, property: ts.Symbol): readonly ts.Declaration[] {
   if (property.declarations?.length) return property.declarations;
-  return session.checker.getRootSymbols(property).flatMap((root) => root.declarations ?? []);
+  return session.checker.getRootSymbols(property).flatMap((root) => {
+    const origin = root.declarations?.length ? undefined : originOf(session, root);
+    return origin ? declarationsOf(session, origin) : (root.declarations ?? []);
+  });
+}
+
+/** Under `[K in keyof T & string]`, the checker keeps no link to the property of `T`. */
+function originOf({ checker }: Session, property: ts.Symbol): ts.Symbol | undefined {
+  const { mappedType, keyType } = (property as Mapped).links ?? {};
+  const keysOf = (node: ts.Node): ts.TypeNode | undefined =>
+    ts.isTypeOperatorNode(node) ? node.type : ts.forEachChild(node, keysOf);
+  const operand = mappedType && keysOf(mappedType.declaration.typeParameter);
+  if (!operand || !keyType?.isStringLiteral()) return undefined;
+  return [checker.getTypeFromTypeNode(operand), ...argumentsOf(mappedType.mapper)]
+    .filter((type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
+    .map((type) => checker.getPropertyOfType(type, keyType.value))
+    .find((origin) => origin !== undefined && origin !== property);
 }
 
 /** The declarations of a base type that this one restates, outermost base first. */

@@ -154,9 +154,9 @@ function isMethod(session: Session, member: ts.Symbol): boolean {
 }
 
 function isData(session: Session, member: ts.Symbol): boolean {
-  const isWriteOnly = (member.flags & ts.SymbolFlags.Accessor) === ts.SymbolFlags.SetAccessor;
-  if (isWriteOnly || isPhantom(member, false) || declarationsOf(session, member).some(isPrivate))
-    return false;
+  const declarations = declarationsOf(session, member);
+  const isWriteOnly = declarations.length > 0 && declarations.every(ts.isSetAccessor);
+  if (isWriteOnly || isPhantom(member, false) || declarations.some(isPrivate)) return false;
   return !isMethod(session, member);
 }
 

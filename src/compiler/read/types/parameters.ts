@@ -2,7 +2,7 @@ import { nearest } from "../../../runtime/codecs/nearest.ts";
 import { branchesOf, resolve } from "../../model/shape-queries.ts";
 import type { ObjectShape, Property, Shape } from "../../model/shape.ts";
 import { ts } from "../typescript.ts";
-import { literalOf } from "./defaults.ts";
+import { defaultOf } from "./defaults.ts";
 import { checkHeaders } from "./headers.ts";
 import { readProperty } from "./properties.ts";
 import type { Arguments, FieldDescription, ParameterSource } from "./reader.ts";
@@ -102,8 +102,11 @@ function withBindingDefaults(session: Session, shape: Shape, pattern: ts.Binding
       (each) => ((each.propertyName ?? each.name) as ts.Identifier).text === property.name,
     );
     if (!element || property.presence === "required" || property.default?.applied) return property;
-    const value = literalOf(element.initializer!, session.checker);
-    return value === undefined ? property : { ...property, default: { value, applied: false } };
+    const place = { direction: "decode", path: property.name, node: element } as const;
+    const fallback = defaultOf(session, place, property.shape, [], {
+      initializer: element.initializer,
+    });
+    return fallback ? { ...property, default: fallback } : property;
   });
   return { ...shape, properties };
 }

@@ -43,7 +43,9 @@ export function readPrimitive(
     const value: Shape = { kind: "any", spelled: written?.spelled ?? false };
     return { kind: "object", properties: [], rest: { key: { kind: "string" }, value } };
   }
-  if (flags & Flags.ESSymbolLike) return unsupported("a symbol");
+  // `keyof` a name that does not resolve holds `symbol`, and that name is already reported.
+  if (flags & Flags.ESSymbolLike)
+    return reader.resolution.failures > 0 ? neverShape : unsupported("a symbol");
   if (flags & Flags.Enum) return unsupported("an enum with a computed member");
   if (flags & Flags.BigIntLiteral) {
     return place.direction === "encode"

@@ -90,7 +90,7 @@ function readValue(
       session.incomplete = true;
       return session.fail("untyped-value", place, { path: place.path });
     }
-    if (type.flags & ts.TypeFlags.Never)
+    if (session.membersOf(type).length === 0)
       return session.fail("unsupported-type", place, { path: place.path, what: "`never`" });
   }
   return reader.read(type, written, place, (member) => !isUndefined(member));

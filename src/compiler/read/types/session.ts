@@ -97,6 +97,14 @@ export class Session {
     return { direction: place.direction, path: place.path + step, node: own };
   }
 
+  /** The members of a union, less those like `{ kind: "a" } & { kind: "b" }`, which have no values. */
+  membersOf(type: ts.Type): ts.Type[] {
+    const never = this.checker.getNeverType();
+    return constituentsOf(type).filter(
+      (member) => !member.isIntersection() || !this.checker.isTypeAssignableTo(member, never),
+    );
+  }
+
   /** What a name stands for, through any imports. */
   symbolAt(name: ts.Node): ts.Symbol | undefined {
     const symbol = this.checker.getSymbolAtLocation(name);

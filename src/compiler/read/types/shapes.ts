@@ -6,12 +6,12 @@ import { readKnown } from "./known.ts";
 import { readObject } from "./objects.ts";
 import { readPrimitive } from "./primitives.ts";
 import type { Resolution } from "./resolution.ts";
-import { constituentsOf, neverShape, type Place, type Session } from "./session.ts";
+import { neverShape, type Place, type Session } from "./session.ts";
 import { applyTypeComments } from "./type-comments.ts";
 import { readUnion } from "./unions.ts";
 import { type Written, WrittenTypes } from "./written.ts";
 
-const limits = { variants: 50, depth: 500, types: 50_000 };
+const limits = { variants: 50, depth: 200, types: 10_000 };
 
 /** Unwinds a read that has passed a limit. Its diagnostic is already reported. */
 class Abandoned extends Error {}
@@ -53,7 +53,8 @@ export class ShapeReader {
     place: Place,
     keep?: (member: ts.Type) => boolean,
   ): Shape {
-    const members = keep ? constituentsOf(type).filter(keep) : constituentsOf(type);
+    const all = this.session.membersOf(type);
+    const members = keep ? all.filter(keep) : all;
     return this.readMembers(members, written ?? this.#declared(type), place);
   }
 

@@ -2,6 +2,7 @@ import type { Encoder } from "../codec.ts";
 import { misfit } from "../misfit.ts";
 import { type Positions, positionsOf } from "../positions.ts";
 import { withRules } from "../wording.ts";
+import { isAlreadyJson } from "./scalars.ts";
 import type { Writing } from "./writing.ts";
 
 export class ArrayEncoder implements Encoder<unknown, never> {
@@ -17,6 +18,7 @@ export class ArrayEncoder implements Encoder<unknown, never> {
     // The copy is made at its full size at once, and then overwritten.
     const items = [...(value as Iterable<unknown>)];
     for (let index = 0; index < items.length; index++) {
+      if (isAlreadyJson(this.item, items[index])) continue;
       const json = this.item.write(items[index], pass, room - 1);
       if (json === misfit) return pass.within(index);
       items[index] = json;

@@ -1,7 +1,7 @@
 import type { Encoder, Literal } from "../codec.ts";
 import { isRecord } from "../json.ts";
 import { misfit, put } from "../misfit.ts";
-import { LiteralEncoder } from "./scalars.ts";
+import { isAlreadyJson, LiteralEncoder } from "./scalars.ts";
 import { Slot } from "./wrappers.ts";
 import type { Writing } from "./writing.ts";
 
@@ -19,9 +19,10 @@ export interface Rest {
   readonly keyPattern: string | undefined;
 }
 
-/** Beside a named field's 1, when a union weighs its branches. */
-const entryWeight = 0.999;
-const hidingWeight = 1e7;
+// When a union weighs its branches, a named field counts 1. A record must not outweigh that, or it
+// would carry out the fields that another branch leaves behind.
+const entryWeight = 1e-7;
+export const hidingWeight = 1e14;
 
 export class ObjectEncoder implements Encoder<unknown, never> {
   readonly rest: Rest | undefined;
@@ -44,7 +45,9 @@ export class ObjectEncoder implements Encoder<unknown, never> {
       const field = fields[index]!;
       const held = valueOf(field, value);
       if (field.optional && isUnset(held, field.encoder)) continue;
-      const json = field.encoder.write(held, pass, room - 1);
+      const json = isAlreadyJson(field.encoder, held)
+        ? held
+        : field.encoder.write(held, pass, room - 1);
       if (json === misfit) return pass.within(field.key);
       if (field.inherited) put(output, field.key, json);
       else output[field.key] = json;
@@ -135,10 +138,11 @@ export class ObjectEncoder implements Encoder<unknown, never> {
     for (const [key, held] of this.entriesOf(value)) {
       if (typeof key !== "string") return pass.refuse(this, key);
       if (held === undefined || !this.covers(key)) continue;
+      const before = pass.kept;
       const json = rest.value.write(held, pass, room - 1);
       if (json === misfit) return pass.within(key);
       put(output, key, json);
-      pass.kept += entryWeight;
+      pass.kept = before + (pass.kept - before + 1) * entryWeight;
     }
     return output;
   }

@@ -41,6 +41,13 @@ export const nullEncoder: Encoder<null | undefined | void, null> = {
   expected: () => "null",
 };
 
+/** Most fields are of these kinds. Answering for them here spares a call that cannot be inlined. */
+export function isAlreadyJson(encoder: Encoder, value: unknown): boolean {
+  if (encoder === stringEncoder) return typeof value === "string";
+  if (encoder === numberEncoder) return Number.isFinite(value);
+  return encoder === booleanEncoder && typeof value === "boolean";
+}
+
 export class LiteralEncoder implements Encoder<unknown, never> {
   readonly values: readonly Literal[];
   private members: ReadonlySet<unknown> | undefined;

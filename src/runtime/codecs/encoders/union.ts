@@ -4,8 +4,8 @@ import { isRecord } from "../json.ts";
 import { misfit } from "../misfit.ts";
 import { describeEither } from "../wording.ts";
 import { ArrayEncoder, TupleEncoder } from "./lists.ts";
-import { MapEncoder, ObjectEncoder } from "./objects.ts";
-import { LiteralEncoder } from "./scalars.ts";
+import { hidingWeight, MapEncoder, ObjectEncoder } from "./objects.ts";
+import { isAlreadyJson, LiteralEncoder } from "./scalars.ts";
 import { LazyEncoder, SerializedEncoder } from "./wrappers.ts";
 import type { Writing } from "./writing.ts";
 
@@ -28,13 +28,22 @@ export class UnionEncoder implements Encoder<unknown, never> {
 
   write(value: unknown, pass: Writing, room: number): unknown {
     const { scalars, collections, objects, serialized } = this.branches;
-    for (const branch of scalars) if (branch.takes(value)) return branch.write(value, pass, room);
+    for (const branch of scalars) {
+      if (isAlreadyJson(branch, value)) return value;
+      if (branch.takes(value)) return branch.write(value, pass, room);
+    }
     if (typeof value !== "object" || value === null) {
       // Only now may 0 or 1 pass for a boolean.
       const json = firstFit(scalars, value, pass, room);
       return json === misfit ? pass.refuse(this, value) : json;
     }
-    if (serialized?.takes(value)) return serialized.write(value, pass, room);
+    if (serialized?.takes(value)) {
+      const json = serialized.write(value, pass, room);
+      // A row from an ORM has a `toJSON` that its declared type may not mention.
+      const isClaimed = (): boolean =>
+        isRecord(value) && objects.select(value).some((branch) => branch.claim(value) >= 1);
+      if (json !== misfit || pass.tooDeep || !isClaimed()) return json;
+    }
     const isPlain = isRecord(value) && !(value instanceof Map || value instanceof Set);
     const branches = isPlain
       ? strongest(objects.select(value), value)
@@ -83,7 +92,7 @@ function sort(all: readonly Encoder[]): Branches {
   };
 }
 
-/** The branches that declare most of the value's keys. A record's claim may yet prove false. */
+/** The branches that declare most of the value's keys. A record stays, in case they do not fit. */
 function strongest(
   branches: readonly ObjectEncoder[],
   value: Record<string, unknown>,
@@ -92,8 +101,11 @@ function strongest(
   const ranked = branches
     .map((branch) => ({ branch, claim: branch.claim(value) }))
     .sort((a, b) => b.claim - a.claim);
-  const floor = ranked.find(({ branch }) => !branch.rest)?.claim ?? -Infinity;
-  return ranked.filter(({ claim }) => claim >= floor).map(({ branch }) => branch);
+  const most = ranked.find(({ branch }) => !branch.rest)?.claim ?? -Infinity;
+  const hides = most >= hidingWeight;
+  return ranked
+    .filter(({ branch, claim }) => claim >= most || (branch.rest && claim >= 0 && !hides))
+    .map(({ branch }) => branch);
 }
 
 function firstFit(branches: readonly Encoder[], value: unknown, pass: Writing, room: number) {

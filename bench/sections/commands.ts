@@ -44,6 +44,7 @@ export async function* measure(): AsyncGenerator<Row> {
   for (const tools of [5, 500]) {
     const root = committedProject(tools);
     for (const command of commands) yield await time(command, root, `, ${tools} tools`);
+    mcpgen(root, ["build"]); // `init` has changed package.json.
     yield await serve(root, tools);
     yield await dev(root, tools);
   }

@@ -1,5 +1,5 @@
 import { describeRoute, routes } from "../harness/client.ts";
-import { compareStarts, lineUp, paces } from "../harness/load.ts";
+import { compareStarts, lineUp } from "../harness/load.ts";
 import { buildServer } from "../harness/project.ts";
 import type { Row } from "../report/row.ts";
 import {
@@ -22,11 +22,7 @@ const exchanges = {
 export async function* measure(): AsyncGenerator<Row> {
   const mcpgen = buildServer("features", featuresProject());
   for (const route of routes) {
-    await using lineup = await lineUp(
-      { mcpgen, ...peers(["SDK 2"], 50, true) },
-      route,
-      paces.brisk,
-    );
+    await using lineup = await lineUp({ mcpgen, ...peers(["SDK 2"], 50, true) }, route);
     for (const [what, exchange] of Object.entries(exchanges)) {
       const medians = await lineup.cpuPerCall(exchange);
       yield { work: `${what}, ${describeRoute(route)}`, unit: "µs", medians, atMost: 1 };

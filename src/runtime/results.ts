@@ -1,7 +1,7 @@
 // The encode step: from what a method returned to what may leave.
-import type { Checked, Problem } from "./codecs/codec.ts";
+import type { Checked } from "./codecs/codec.ts";
 import { isRecord } from "./codecs/json.ts";
-import { encodeValue } from "./codecs/run.ts";
+import { describeProblems, encodeValue } from "./codecs/run.ts";
 import { projectContent, projectMessages } from "./content-projection.ts";
 import type { Entry } from "./entry.ts";
 import { ToolError } from "./errors.ts";
@@ -16,7 +16,7 @@ export function projectResult(entry: Entry, value: unknown, maxDepth: number): u
   if (entry.kind === "resource" && value === undefined) return undefined;
   const projected = project(output, value, maxDepth);
   if (projected.ok) return projected.value;
-  const problems = projected.problems.map(describeMisfit).join("; ");
+  const problems = describeProblems(projected.problems);
   throw new ToolError(
     `${entry.name} did run, but its result does not fit its declared type: ${problems}.`,
     { code: "invalid_result" },
@@ -34,10 +34,6 @@ function project({ kind, encoder }: Returns, value: unknown, maxDepth: number): 
   const expected = kind === "body" ? "text or bytes" : "a string";
   const received = value === null ? "null" : typeof value;
   return { ok: false, problems: [{ path: "", expected, received }] };
-}
-
-function describeMisfit({ path, expected, received }: Problem): string {
-  return `${path || "the result"}: expected ${expected}, got ${received}`;
 }
 
 /** Serializes projected data once, or throws `result_too_large`. */

@@ -39,7 +39,9 @@ export function makeProject(files = {}, root = scratchFolder()) {
     ...files,
   });
   symlinkSync(join(repository, "src"), join(root, "node_modules/mcpgen/src"));
-  symlinkSync(join(repository, "node_modules/@types"), join(root, "node_modules/@types"));
+  for (const scope of ["node_modules/@types", "node_modules/@modelcontextprotocol"]) {
+    symlinkSync(join(repository, scope), join(root, scope));
+  }
   return root;
 }
 

@@ -1,4 +1,5 @@
-export type Json = string | number | boolean | null | readonly Json[] | JsonObject;
+// The empty tuple makes tsc read a schema's lists as tuples, and not compare each item with every other.
+export type Json = string | number | boolean | null | readonly [] | readonly Json[] | JsonObject;
 
 export interface JsonObject {
   readonly [key: string]: Json;

@@ -20,6 +20,9 @@ import { openSession, sessionHeader } from "./session.ts";
 /** The one error of a method's own that the spec gives an HTTP status. */
 const missingCapability = -32021;
 
+/** Kept, as each `import()` would resolve its path again. */
+let bridge: Promise<typeof import("../sdk/http.ts")> | undefined;
+
 export function answerMcp(
   core: Core,
   inbound: Inbound,
@@ -35,7 +38,7 @@ export function answerMcp(
       : undefined;
   return (
     answer ??
-    import("../sdk/http.ts").then(({ createHttpBridge }) =>
+    (bridge ??= import("../sdk/http.ts")).then(({ createHttpBridge }) =>
       core.part(createHttpBridge).handle(inbound.request(), caller, body),
     )
   );

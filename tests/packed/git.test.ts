@@ -20,8 +20,7 @@ test(
   { timeout: 300_000 },
   async () => {
     const { folder, succeed } = newMachine();
-    // npm cannot clone from a path with a space.
-    const origin = copyCheckout(join(folder, "..", "origin"));
+    const origin = copyCheckout(join(folder, "origin"));
     commitAll(origin);
 
     const root = join(folder, "project");

@@ -66,9 +66,9 @@ test("a host's entry serves later edits, with the tarball and npx's copy gone", 
 test.each([
   ["calculator", "calculate", { operation: "multiply", a: 6, b: 7 }, "42"],
   ["files", "list_files", {}, "entries"],
-  ["notes", "search_notes", {}, "notes"],
+  ["notes", "search_notes", {}, "[]"],
   ["connector", "list_approvals", {}, "AP-1001"],
-  ["reports", "list_datasets", {}, "csv"],
+  ["reports", "analyze_sales", { source: "sample" }, "5000"],
 ])("%s: create, test, call, install, bundle", slow, async (type, name, args, expected) => {
   const root = join(folder, `my ${type}`);
   await mcpgen(folder, "create", root, "--type", type, "--no-install", "--no-git");

@@ -12,7 +12,7 @@ const home = scratchFolder();
 const env = { HOME: home, XDG_CONFIG_HOME: "", APPDATA: "" };
 const root = makeProject({
   "package.json": '{ "name": "@acme/crm", "type": "module" }',
-  ".env": "CRM_KEY=open-sesame-42\n",
+  ".env": "CRM_KEY=open-sesame-42\nMCPGEN_HTTP=0\n",
   "src/crm.ts": `export class Crm {
     constructor(/** @env CRM_KEY */ private readonly key: string) {}
     /** @tool read */ count(): number { return this.key.length; }

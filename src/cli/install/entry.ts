@@ -22,6 +22,7 @@ export function localEntry(
   const args = [
     `--env-file-if-exists=${envFileOf(config.root)}`,
     ...serve.map((word) => (word === entryFile("bin") && !runsFromSource ? ownBin : word)),
+    "--stdio",
     ...settings,
   ];
   const expanded = [command, ...args].find((word) => host.expands?.test(word));

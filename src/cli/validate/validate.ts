@@ -64,7 +64,7 @@ async function* runSteps(root: string): AsyncGenerator<Step> {
 
 async function tryServer(config: ProjectConfig, server: BuiltServer): Promise<Step> {
   const label = config.servers.length > 1 ? `${server.id}: ` : "";
-  const everything = ["--modes", "read,write,execute", "--scopes", "*"];
+  const everything = ["--stdio", "--modes", "read,write,execute", "--scopes", "*"];
   try {
     requireMcpgen(config.root);
     const tools = await listLocalTools(

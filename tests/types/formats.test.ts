@@ -19,7 +19,11 @@ const valid = {
   uuid: ["123E4567-e89b-12d3-a456-426614174000"],
 };
 
-const edit = fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom("", ..."0369aZTP:/?#@[]%.-+~ \\\né"));
+const edit = fc.tuple(
+  fc.nat(),
+  fc.nat(2),
+  fc.constantFrom("", ..."0369aZTP:/?#@[]%.-+~ \\\né".split("")),
+);
 
 test.each(Object.keys(stringFormats))(
   "%s takes its values, and none that Ajv refuses",

@@ -95,25 +95,35 @@ const misfits = [
   ],
 ];
 
+const rows = [...projections, ...misfits].map(([type, value, expected], at) => ({
+  name: `t${at}`,
+  type: type as string,
+  value: value as string,
+  expected,
+}));
+
 let app;
 beforeAll(async () => {
-  const tools = [...projections, ...misfits].map(
-    ([type, value], at) =>
-      `/** @tool read */ export function t${at}(): ${type} { return ${value} as never; }`,
+  const tools = rows.map(
+    ({ name, type, value }) =>
+      `/** @tool read */ export function ${name}(): ${type} { return ${value} as never; }`,
   );
   app = await serve(prelude + tools.join("\n"));
 });
 
-test.each(projections.map((row, at) => [...row, at]))("%s from %s", async (_, __, leaves, at) => {
-  const { outputSchema, returns } = app.tools[`t${at}`];
-  expect(await app.call(`t${at}`)).toEqual({ ok: true, data: leaves, error: null });
-  expect(oracle(outputSchema)(returns === "value" ? { result: leaves } : leaves)).toEqual([]);
-});
+test.each(rows.slice(0, projections.length))(
+  "$type from $value",
+  async ({ name, expected: leaves }) => {
+    const { outputSchema, returns } = app.tools[name];
+    expect(await app.call(name)).toEqual({ ok: true, data: leaves, error: null });
+    expect(oracle(outputSchema)(returns === "value" ? { result: leaves } : leaves)).toEqual([]);
+  },
+);
 
-test.each(misfits.map((row, at) => [...row, at + projections.length]))(
-  "%s is not %s",
-  async (_, __, problem, at) => {
-    const { error } = await app.call(`t${at}`);
+test.each(rows.slice(projections.length))(
+  "$type is not $value",
+  async ({ name, expected: problem }) => {
+    const { error } = await app.call(name);
     expect(error).toEqual({ code: "invalid_result", message: expect.stringContaining(problem) });
     expect(error.message).not.toContain("1234");
   },

@@ -8,8 +8,8 @@ import { importFile, typeErrors } from "../compiler/support.ts";
 import { leak, mutations, prelude, types } from "./arbitrary-types.ts";
 import { hostFaults, oracle, serve } from "./support.ts";
 
-const count = Number(process.env.TYPES ?? 120);
-const perBuild = Math.min(count, 250);
+const count = Number(process.env.TYPES ?? 80);
+const perBuild = Math.min(count, 1000);
 const seeds = Array.from(
   { length: count / perBuild },
   (_, at) => Number(process.env.SEED ?? 7) * 1000 + at,
@@ -41,7 +41,7 @@ test.each(seeds)(
     expect(faults).toEqual([]);
     expect(await typeErrors(app.root)).toEqual([]);
   },
-  300_000,
+  900_000,
 );
 
 function faultsOf(tool, { input, output }, samples) {

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { compileFiles } from "../compiler/support.ts";
+import { compileFiles, typeErrors } from "../compiler/support.ts";
 import { serve } from "./support.ts";
 
 const wide = Array.from({ length: 60 }, (_, at) => `field${at}: string`).join("; ");
@@ -51,6 +51,7 @@ beforeAll(async () => {
       /** @tool read */ export function create(settings: Settings): string { return JSON.stringify(settings); }
       /** @tool read */ export function update(patch: Omit<Partial<Settings>, "filter">): string { return JSON.stringify(patch); }
       /** @tool read */ export function destructured({ n = 3 }: { n?: number } = {}): number { return n; }
+      /** @tool read */ export function hidden(/** @hidden */ by = "me", /** @hidden */ then?: () => void, n?: number): string { return by; }
       /** @tool read */ export function shared(a: Wide, b: Wide[], c: Small, d: Small, e: Tree): void {}
       /** @tool read */ export function tree(root: Tree): Tree { return root; }
       /** @tool read */ export function library(query: Tidy<Query>, other?: Tidy<Small>): string { return JSON.stringify(query); }
@@ -120,6 +121,16 @@ test("defaults are filled in, but never into a partial update", async () => {
   expect((await app.call("create", { source: "me" })).error.code).toBe("invalid_arguments");
   expect((await app.call("update")).data).toBe("{}");
   expect(app.tools.destructured.inputSchema.properties.n.description).toBe("Default 3");
+});
+
+test("a hidden parameter keeps its own default", async () => {
+  expect(Object.keys(app.tools.hidden.inputSchema.properties)).toEqual(["n"]);
+  expect((await app.call("hidden")).data).toBe("me");
+  expect((await app.call("hidden", { by: "you" })).error.code).toBe("invalid_arguments");
+});
+
+test("the generated code type-checks", async () => {
+  expect((await typeErrors(app.root)).filter((error) => error.startsWith("generated"))).toEqual([]);
 });
 
 test("$defs holds what is recursive, or large and used twice", () => {

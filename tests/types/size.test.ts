@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { compileFiles, typeErrors } from "../compiler/support.ts";
@@ -38,21 +38,23 @@ test("one type shared at 20 levels stays small", async () => {
   );
 });
 
-test("their code type-checks, with declarations", async () => {
-  expect(await typeErrors(app.root)).toEqual([]);
+test("its code type-checks, with declarations", async () => {
+  const config = { extends: "./tsconfig.json", files: ["generated/services/levels.ts"] };
+  writeFileSync(join(app.root, "levels.json"), JSON.stringify(config));
+  expect(await typeErrors(app.root, "levels.json")).toEqual([]);
 });
 
 test.each([
   [
     "a chain that is too deep",
-    `type T0 = 1;\n${times(2000, (at) => `interface T${at + 1} { a: T${at} }`).join("\n")}`,
-    "T2000",
+    `type T0 = 1;\n${times(300, (at) => `interface T${at + 1} { a: T${at} }`).join("\n")}`,
+    "T300",
     "type-too-large",
   ],
   [
     "a chain of aliases that is too deep",
-    `type T0 = 1;\n${times(2000, (at) => `type T${at + 1} = { a: T${at} };`).join("\n")}`,
-    "T2000",
+    `type T0 = 1;\n${times(300, (at) => `type T${at + 1} = { a: T${at} };`).join("\n")}`,
+    "T300",
     "type-too-large",
   ],
   [

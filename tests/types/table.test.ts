@@ -6,8 +6,7 @@ import { hostFaults, oracle, serve, strictest } from "./support.ts";
 import { table } from "./table.ts";
 
 const rows = table.map(([source, takes, refuses], index) => {
-  const split = source.lastIndexOf("\n") + 1;
-  const [before, type] = [source.slice(0, split), source.slice(split)];
+  const [, before, type] = /^([^]*\n|)(.*)$/.exec(source);
   // Node cannot run an enum, and only its type is needed.
   const declarations = before.replace(/^(const )?enum/, "declare $&");
   const code = `${declarations}

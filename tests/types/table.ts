@@ -351,7 +351,8 @@ export const table = [
       (tag) => ({ a: { item: [tag] } }),
     ],
   ].map(([type, holding]) => [
-    `/** @maxLength 2 */ type Tag = string; interface Box<T> { item: T } interface Post { tag: Tag; /** @maxLength 2 */ own?: string }\n${type}`,
+    `/** @maxLength 2 */ type Tag = string; interface Box<T> { item: T } interface Post { tag: Tag; /** @maxLength 2 */ own?: string }\n` +
+      type,
     [holding("ok")],
     [holding("long")],
   ]),

@@ -85,7 +85,8 @@ function objectType(shape: ObjectShape, side: Side, of: (inner: Shape) => string
 
 function fieldType(property: Property, side: Side, of: (inner: Shape) => string) {
   const filled = notesOf(property).default?.applied && (side === "sent" || side === "decoded");
-  if (property.hidden && !(filled && side === "decoded")) return undefined;
+  if (property.hidden && side !== "decoded") return undefined;
+  if (property.hidden && !filled) return `${key(property.name)}?: never`;
   const [name, type] = [key(property.name), of(property.shape)];
   if (side === "sent" && filled) return `${name}?: ${type} | undefined`;
   if (filled || property.presence === "required") return `${name}: ${type}`;

@@ -1,7 +1,7 @@
-import { codecOf, type Direction, propertyCodec, type Term } from "../model/shape-calls.ts";
-import { childrenOf, identityOf, notesOf } from "../model/shape-queries.ts";
+import { codecOf, type Direction, type Term } from "../model/shape-calls.ts";
+import { childrenOf, identityOf } from "../model/shape-queries.ts";
 import { Survey } from "../model/shape-survey.ts";
-import type { Property, Shape } from "../model/shape.ts";
+import type { Shape } from "../model/shape.ts";
 import { printType, type Side } from "./codec-types.ts";
 import { literal, objectOf } from "./printer.ts";
 
@@ -25,17 +25,11 @@ export class CodecEmitter {
   }
 
   decoder(shape: Shape): string {
-    return this.#decoders.root(shape, { shape });
-  }
-
-  /** Also takes `undefined`, where the value has a `@defaultValue`. */
-  inputDecoder(property: Property): string {
-    if (!notesOf(property).default?.applied) return this.decoder(property.shape);
-    return this.#decoders.root(property.shape, propertyCodec(property, "decode"));
+    return this.#decoders.root(shape);
   }
 
   encoder(shape: Shape): string {
-    return this.#encoders.root(shape, { shape });
+    return this.#encoders.root(shape);
   }
 
   /** The constants and types that the expressions so far refer to. */
@@ -74,9 +68,9 @@ class Codecs {
     this.#statements = statements;
   }
 
-  root(shape: Shape, term: Term): string {
+  root(shape: Shape): string {
     this.#survey.add(shape);
-    const code = this.#print(term);
+    const code = this.#use(shape);
     while (this.#pending.length > 0) this.#use(this.#pending.pop()!);
     return code;
   }

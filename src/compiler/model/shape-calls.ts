@@ -114,7 +114,7 @@ function objectCodec({ properties, rest }: ObjectShape, direction: Direction): T
   return call("openObject", { fields }, { shape: rest.value }, key);
 }
 
-export function propertyCodec(property: Property, direction: Direction): Term {
+function propertyCodec(property: Property, direction: Direction): Term {
   const { shape, presence, hidden } = property;
   const fallback = notesOf(property).default;
   if (direction === "decode" && fallback?.applied) {

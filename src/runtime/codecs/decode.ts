@@ -158,7 +158,7 @@ export function withDefault<Value, Wire>(
 }
 
 /** A key that no caller may send. */
-export const hidden = (): Slot<"hidden"> => new Slot("hidden", anyDecoder);
+export const hidden = (): Slot<"hidden", never> => new Slot("hidden", anyDecoder);
 
 /** A hidden key that always has its default. */
 export function fixed<Value>(inner: Decoder<Value>, value: Json): Slot<"fixed", Value> {

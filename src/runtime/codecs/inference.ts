@@ -39,7 +39,7 @@ type Items<Codecs, Of extends Side, Unset = never> = Codecs extends readonly [
       : [TypeOf<First, Of>, ...Items<Others, Of, Unset>]
   : [];
 
-export type DecodedObject<Fields> = Properties<Fields, "value", "optional", "hidden">;
+export type DecodedObject<Fields> = Properties<Fields, "value", "optional" | "hidden", never>;
 
 export type SentObject<Fields> = Properties<
   Fields,

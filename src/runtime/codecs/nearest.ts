@@ -18,7 +18,7 @@ function fold(name: string): string {
 }
 
 /** Counts insertions, deletions, changes and swaps of two neighbours. */
-function distance(a: string, b: string): number {
+export function distance(a: string, b: string): number {
   let older: number[] = [];
   let above = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (let i = 1; i <= a.length; i++) {

@@ -1,7 +1,7 @@
 // Questions about the properties of a type, and about where they were declared.
 import { ts } from "../typescript.ts";
+import { compare, compareRanks, type Rank, rankOf } from "./order.ts";
 import type { Session } from "./session.ts";
-import { compare } from "./unions.ts";
 
 /** What the checker keeps on a property that a mapped type made. It has no public API for it. */
 interface Mapped {
@@ -64,24 +64,16 @@ export function propertiesOf(
     else runs.push([property]);
   }
   const written = new Map(keyOrder.map((name, index) => [name, index]));
-  const rank = (property: ts.Symbol): [string, number] => {
+  const rank = (property: ts.Symbol): Rank => {
     const [declaration] = declarationsOf(session, property);
-    return [
-      declaration?.getSourceFile().fileName ?? "",
-      declaration?.pos ?? written.get(property.name) ?? 0,
-    ];
+    return declaration ? rankOf(declaration) : ["", written.get(property.name) ?? 0];
   };
   return runs.flatMap((run) =>
     run.length === 1
       ? run
       : run
           .map((property) => ({ property, rank: rank(property) }))
-          .sort(
-            (a, b) =>
-              compare(a.rank[0], b.rank[0]) ||
-              a.rank[1] - b.rank[1] ||
-              compare(a.property.name, b.property.name),
-          )
+          .sort((a, b) => compareRanks(a.rank, b.rank) || compare(a.property.name, b.property.name))
           .map(({ property }) => property),
   );
 }

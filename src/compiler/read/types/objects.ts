@@ -188,10 +188,7 @@ function readMember(
     transformed: isMapped(member),
     excluded: [...overridden, ...own].some(isExcluded),
     patch: isMadeOptional(member),
-    initializer:
-      first && ts.isClassLike(ownerOf(first))
-        ? (first as ts.PropertyDeclaration).initializer
-        : undefined,
+    initializer: first && ts.isPropertyDeclaration(first) ? first.initializer : undefined,
   });
 }
 

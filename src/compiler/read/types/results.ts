@@ -60,9 +60,9 @@ function checkLeaks(session: Session, result: Field, reveals: readonly Mention[]
   for (const { name, path, span, shape } of fields) {
     const parts = partsOf(shape);
     const isUntyped = parts.some((part) => part.kind === "any" && !part.spelled);
-    // Where a program is partial, what looks untyped may only lack its types.
-    if (isUntyped) session.incomplete = true;
     if (!revealed.has(name)) {
+      // Where a program is partial, what looks untyped may only lack its types.
+      if (isUntyped) session.incomplete = true;
       const holdsText = parts.some(
         (part) => part.kind === "string" || part.kind === "any" || isBytes(part),
       );

@@ -2,6 +2,7 @@ import type { Literal } from "../../../runtime/codecs/codec.ts";
 import { childrenOf } from "../../model/shape-queries.ts";
 import type { LiteralShape, Shape } from "../../model/shape.ts";
 import { ts } from "../typescript.ts";
+import { compare, compareRanks, type Rank, rankOf } from "./order.ts";
 import { constituentsOf, neverShape, type Place } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
 import type { Bound, Written } from "./written.ts";
@@ -62,25 +63,18 @@ export function enumOf(types: readonly ts.Type[]): ts.EnumDeclaration | undefine
 
 /** By place in the source where a type has one, else by what it looks like. */
 function sorted(types: readonly ts.Type[], read: (type: ts.Type) => Shape): Shape[] {
-  const rank = (type: ts.Type): [string, number] => {
+  const rank = (type: ts.Type): Rank => {
     const declaration = type.symbol?.declarations?.[0];
-    if (declaration) return [declaration.getSourceFile().fileName, declaration.pos];
+    if (declaration) return rankOf(declaration);
     return type.isStringLiteral() ? [type.value, 0] : ["", type.isNumberLiteral() ? type.value : 0];
   };
-  const byRank = (a: ts.Type, b: ts.Type): number => {
-    const [[textA, numberA], [textB, numberB]] = [rank(a), rank(b)];
-    return compare(textA, textB) || numberA - numberB;
-  };
+  const byRank = (a: ts.Type, b: ts.Type): number => compareRanks(rank(a), rank(b));
   // Read in that order too, since the first type of a cycle to be read is the one that is named.
   return types
     .toSorted(byRank)
     .map((type) => ({ type, shape: read(type) }))
     .sort((a, b) => byRank(a.type, b.type) || compare(outline(a.shape, 3), outline(b.shape, 3)))
     .map(({ shape }) => shape);
-}
-
-export function compare(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
 
 function outline(shape: Shape, depth: number): string {

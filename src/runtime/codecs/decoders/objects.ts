@@ -84,8 +84,13 @@ export class ObjectDecoder implements Decoder<never, never> {
   private get fields(): readonly Field[] {
     return (this.listed ??= Object.entries(this.declared).map(([key, decoder]) => {
       const presence = decoder instanceof Slot ? (decoder as Slot).presence : "required";
-      const hidden = presence === "hidden" || presence === "fixed";
-      return { key, decoder, presence, hidden, inherited: key in Object.prototype };
+      return {
+        key,
+        decoder,
+        presence,
+        hidden: isHidden(decoder),
+        inherited: key in Object.prototype,
+      };
     }));
   }
 
@@ -102,8 +107,7 @@ export class ObjectDecoder implements Decoder<never, never> {
     for (const key of Object.keys(input)) {
       const sent = input[key];
       const declared = Object.hasOwn(this.declared, key);
-      if (sent === undefined || (declared && this.visible.some((field) => field.key === key)))
-        continue;
+      if (sent === undefined || (declared && !isHidden(this.declared[key]!))) continue;
       if (input === pass.root && hostKeys.has(key)) continue;
       const value =
         this.rest && !declared
@@ -124,6 +128,10 @@ export class ObjectDecoder implements Decoder<never, never> {
     const hint = guess === undefined ? known : `did you mean "${guess}"?`;
     return pass.report(`no such key (${hint})`, describeInput(sent), key);
   }
+}
+
+function isHidden(decoder: Decoder): boolean {
+  return decoder instanceof Slot && (decoder.presence === "hidden" || decoder.presence === "fixed");
 }
 
 function readField({ key, decoder, presence }: Field, sent: unknown, pass: Reading): unknown {

@@ -75,9 +75,8 @@ describe.each(cases)("$name", ({ name, files, expected, valid }) => {
     for (const call of JSON.parse(files["calls.json"])) {
       const { data, error } = await server.execute(call.tool, call.arguments ?? {});
       const outcome = error ? { error: error.code } : { data };
-      expect({ tool: call.tool, arguments: call.arguments, ...outcome }, error?.message).toEqual(
-        call,
-      );
+      const actual = { tool: call.tool, arguments: call.arguments, ...outcome };
+      expect(actual, `${call.tool}: ${error?.message ?? "no error"}`).toEqual(call);
     }
     await server.close();
   });

@@ -102,10 +102,10 @@ test("names change case by their words", () => {
   expect(["NotFoundError", "Busy"].map(errorCode)).toEqual(["not_found", "busy"]);
 });
 
-test("any text stays text in printed code", () => {
+test("any text stays text in printed code", async () => {
   const awkward = fc.constantFrom("__proto__", "*/", "\u2028", "class", "a-b", "1", "", "${x}");
   const text = fc.oneof(fc.string({ unit: "binary" }), awkward);
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (name, value) => {
       const local = new Printer().name(name);
       const code = `(() => { "use strict"; // ${commentText(value)}

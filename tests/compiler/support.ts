@@ -1,4 +1,5 @@
 import { existsSync, globSync, readFileSync, statSync } from "node:fs";
+import { devNull } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { compile, ParseCache } from "../../src/compiler/compile.ts";
@@ -8,7 +9,7 @@ import { makeProject, repository, run, writeFiles } from "../support/project.ts"
 /** Shared, so that the lib files are parsed once for each test file. */
 const cache = new ParseCache();
 
-export const everything = { modes: ["read", "write", "execute"], scopes: ["*"], logLevel: "error" };
+export const everything = { modes: ["read", "write", "execute"], scopes: ["*"], logFile: devNull };
 
 /** Compiles the project in a folder, with `generated` as its output. */
 export function compileFolder(

@@ -90,10 +90,13 @@ function wayBetween(start: Maker, goal: Maker): readonly Maker[] {
 /** An unused provider of options or of a caller's client is often one whose type is slightly off. */
 export function* checkUnusedProviders(servers: readonly Server[]): Generator<Diagnostic> {
   const idOf = ({ source }: Maker): string => `${source.file}#${source.exported}`;
-  const used = new Set(servers.flatMap((server) => inBuildOrder(rootsOf(server))).map(idOf));
+  // What a class needs counts even while that class cannot be wired.
+  const needed = new Set(servers.flatMap(rootsOf));
+  for (const { needs } of needed) {
+    for (const { from } of needs) if (from.kind === "maker") needed.add(from.maker);
+  }
+  const used = new Set(needed.values().map(idOf));
   for (const server of servers) {
-    // Until a class can be wired, its providers only seem to be unused.
-    if (rootsOf(server).some(isGiven)) continue;
     for (const { source } of server.providers.filter((provider) => !used.has(idOf(provider)))) {
       yield diagnose("unused-provider", source.span, { name: source.name });
     }

@@ -47,10 +47,10 @@ export class OutputFile extends Printer {
   }
 
   /** The name of a top-level constant with this value, which is declared on first use. */
-  constant(wanted: string, code: string): string {
+  constant(wanted: string, type: string, code: string): string {
     return this.#constants.getOrInsertComputed(code, () => {
       const name = this.name(wanted);
-      this.add(`const ${name} = ${code};`);
+      this.add(`const ${name}: ${type} = ${code};`);
       return name;
     });
   }

@@ -107,11 +107,17 @@ function schemasOf(
   { result }: Operation,
   { inputSchema, outputSchema }: Entry,
 ): Fields {
+  // Without a declared type, tsc takes quadratic time over a long `anyOf`.
   const output = outputSchema && literal(outputSchema);
   const name = result.kind === "object" ? result.shape?.name : undefined;
   return [
     ["inputSchema", literal(inputSchema)],
-    ["outputSchema", output && name ? file.constant(`${camelCase(name)}Schema`, output) : output],
+    [
+      "outputSchema",
+      output && name
+        ? file.constant(`${camelCase(name)}Schema`, file.runtimeType("JsonObject"), output)
+        : output,
+    ],
   ];
 }
 

@@ -30,7 +30,7 @@ export function emitRecipes(file: OutputFile, plan: Plan): ReadonlyMap<Maker, st
       const { tag, value } = from;
       const read = file.runtime(value.presence === "required" ? "env" : "optionalEnv");
       const list = isList(value.shape) ? ", { list: true }" : "";
-      const code = `${read}(${literal(tag.value)}, ${file.codecs.inputDecoder(value)}${list})`;
+      const code = `${read}(${literal(tag.value)}, ${file.codecs.decoder(value.shape)}${list})`;
       const wanted = camelCase(tag.value.toLowerCase().replaceAll("_", " ").trim());
       const recipe = variables.getOrInsertComputed(code, () => declare(file.name(wanted), code));
       return { code: recipe, recipe };

@@ -2,6 +2,8 @@ import { diagnose } from "../diagnostics/catalog.ts";
 import type { Report } from "../diagnostics/diagnostic.ts";
 import { type Place, ruleOf, type Tag } from "../model/tags.ts";
 import { docCommentsOf, nearMisses, readDocs } from "./docs.ts";
+import type { Reading } from "./reading.ts";
+import { isOwn } from "./symbols.ts";
 import type { ts } from "./typescript.ts";
 
 const placeNames: Readonly<Record<Place, string>> = {
@@ -23,14 +25,21 @@ export function placesOf(tag: string): string {
 export class Claims {
   /** The start of each claimed comment, by file. */
   readonly files = new Map<ts.SourceFile, Set<number>>();
+  /** The classes, methods and constructors that those comments belong to. */
+  readonly declarations = new Set<ts.Node>();
+  readonly #reading: Reading;
   readonly #report: Report;
 
-  constructor(report: Report) {
-    this.#report = report;
+  constructor(reading: Reading) {
+    this.#reading = reading;
+    this.#report = reading.report;
   }
 
   /** Takes a node's comment as that of a `place`, and reports the tags that cannot stand there. */
   claim(node: ts.Node, place: Place): void {
+    // The user cannot correct a library's comments, which may be written for other tools.
+    if (!isOwn(this.#reading, node)) return;
+    this.declarations.add(place === "construction" ? node.parent : node);
     const file = node.getSourceFile();
     const starts = this.files.getOrInsertComputed(file, () => new Set());
     const comments = docCommentsOf(node);

@@ -117,7 +117,7 @@ export class Makers {
   ): Need[] {
     return parametersOf(this.#reading, signature, described).map((parameter) => {
       const { name, optional, declaration, type } = parameter;
-      if (isOwn(this.#reading, declaration)) this.#claims.claim(declaration, "construction");
+      this.#claims.claim(declaration, "construction");
       const written = declaration.type?.getText() ?? this.#reading.checker.typeToString(type);
       const from = this.#sourceOf(parameter, kind);
       return { name, optional, from, type: written, span: nameSpanOf(declaration) };

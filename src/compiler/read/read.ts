@@ -9,11 +9,11 @@ import { discover, type Discovered } from "./discover.ts";
 import type { ParseCache } from "./project/parse-cache.ts";
 import { createProgram, type Reach, reachesOf } from "./project/program.ts";
 import { openProject, type Project } from "./project/project.ts";
+import { hasTags } from "./project/sources.ts";
 import { readTarget } from "./project/target.ts";
 import type { Reading } from "./reading.ts";
 import { readServer } from "./server.ts";
 import { reportStrays } from "./strays.ts";
-import { isOwn } from "./symbols.ts";
 import { createTypeReader } from "./types/reader.ts";
 import { ts } from "./typescript.ts";
 
@@ -49,12 +49,12 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
   const doubt = (): void => void (doubtful = true);
   const reading: Reading = { project, program, checker, types, report, partial, doubt };
 
-  const claims = new Claims(report);
+  const claims = new Claims(reading);
   const { candidates } = project.sources;
   const files = [...new Set([...candidates.values()].flat())].flatMap(
     (path) => program.getSourceFile(path) ?? [],
   );
-  for (const file of files) reportSyntaxErrors(reading, file);
+  for (const file of files.filter(({ text }) => hasTags(text))) reportSyntaxErrors(reading, file);
   if (diagnostics.length > 0) return { servers: [], diagnostics, doubtful: false };
 
   const found = new Map(files.map((file) => [file.fileName, discover(reading, claims, file)]));
@@ -66,9 +66,7 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
     const server = readServer(reading, claims, memory, config, discovered);
     return { server, target: readTarget(reading, server) };
   });
-  for (const file of new Set([...files, ...claims.files.keys()])) {
-    if (isOwn(reading, file)) reportStrays(reading, claims, file);
-  }
+  reportStrays(reading, claims, files);
   return { servers, diagnostics, doubtful: doubtful || types.incomplete };
 }
 

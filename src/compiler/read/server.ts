@@ -62,7 +62,7 @@ function makersWithOutsiders(
   const { candidates, providing } = reading.project.sources;
   const included = new Set(candidates.get(config));
   const quiet = { ...reading, report: () => {}, doubt: () => {} };
-  const claims = new Claims(quiet.report);
+  const claims = new Claims(quiet);
   const outsiders = providing.flatMap((path) => {
     const file = included.has(path) ? undefined : reading.program.getSourceFile(path);
     return file ? discover(quiet, claims, file).providers : [];

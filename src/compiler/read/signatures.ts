@@ -4,7 +4,7 @@ import { docsOf } from "./discover.ts";
 import { type Docs, readDocs, type Tag } from "./docs.ts";
 import { inheritDocs, instanceTypeOf } from "./inheritance.ts";
 import type { Reading } from "./reading.ts";
-import { hasModifier, writtenNameOf } from "./symbols.ts";
+import { hasModifier, isOwnFile, writtenNameOf } from "./symbols.ts";
 import type { FieldDescription, ParameterSource } from "./types/reader.ts";
 import { ts } from "./typescript.ts";
 
@@ -97,7 +97,7 @@ interface Notes {
 
 /** Sorts `@param` tags to their parameters. A destructured one takes the first name left over. */
 function matchParamTags(
-  { report }: Reading,
+  reading: Reading,
   docs: Docs | undefined,
   nodes: readonly ts.ParameterDeclaration[],
 ): Notes[] {
@@ -114,7 +114,8 @@ function matchParamTags(
     const target = named ?? destructuring ?? notes.find(({ name }) => name === undefined);
     if (!target) {
       const names = notes.map(({ name }) => name).join(", ") || "none";
-      if (root !== "this") report(diagnose("unknown-param", tag.span, { name: root, names }));
+      if (root === "this" || !isOwnFile(reading, tag.span.file)) continue;
+      reading.report(diagnose("unknown-param", tag.span, { name: root, names }));
       continue;
     }
     if (!destructuring) target.name = root;

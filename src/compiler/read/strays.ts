@@ -9,7 +9,7 @@ import { parseComment } from "./comment.ts";
 import { commented, docsOf } from "./discover.ts";
 import { docCommentsOf } from "./docs.ts";
 import type { Reading } from "./reading.ts";
-import { exportOf, hasModifier, writtenNameOf } from "./symbols.ts";
+import { hasModifier, writtenNameOf } from "./symbols.ts";
 import { ts } from "./typescript.ts";
 
 const exposing = new Set(["tool", "resource", "prompt", "provide"]);
@@ -19,7 +19,19 @@ const protecting = new Set(["scope", "confirm", "rateLimit"]);
 
 const commentLists = new WeakMap<ts.SourceFile, readonly Span[]>();
 
-export function reportStrays(reading: Reading, claims: Claims, file: ts.SourceFile): void {
+/** Of a file that no server includes, only the declarations that are used are looked at. */
+export function reportStrays(
+  reading: Reading,
+  claims: Claims,
+  included: readonly ts.SourceFile[],
+): void {
+  const whole = new Set(included);
+  const parts = claims.declarations.values().filter((node) => !whole.has(node.getSourceFile()));
+  for (const node of [...whole, ...parts]) reportStraysIn(reading, claims, node);
+}
+
+function reportStraysIn(reading: Reading, claims: Claims, node: ts.Node): void {
+  const file = node.getSourceFile();
   const claimed = claims.files.get(file);
   const matters = ({ name }: Tag): boolean =>
     isDeclarationTag(name) &&
@@ -27,7 +39,7 @@ export function reportStrays(reading: Reading, claims: Claims, file: ts.SourceFi
   let owners: Map<number, ts.Node> | undefined;
 
   for (const comment of commentLists.getOrInsertComputed(file, commentsIn)) {
-    if (claimed?.has(comment.start)) continue;
+    if (comment.start < node.pos || comment.end > node.end || claimed?.has(comment.start)) continue;
     const text = file.text.slice(comment.start, comment.end);
     if (!text.includes("@")) continue;
     const isDoc = text.startsWith("/**");
@@ -39,7 +51,7 @@ export function reportStrays(reading: Reading, claims: Claims, file: ts.SourceFi
     if (!tag) continue;
     if (isDoc) {
       owners ??= commentOwners(file);
-      const diagnostic = explain(reading, tag, owners.get(comment.start));
+      const diagnostic = explain(tag, owners.get(comment.start));
       if (diagnostic) reading.report(diagnostic);
     } else if (claimed || !intendedTag(tag.name)) {
       reading.report(diagnose("plain-comment", tag.span, { name: tag.name }));
@@ -53,14 +65,14 @@ function isMeant(before: string): boolean {
   return !isCommentedOut && /(^\/[/*]+|\n[\s*]*|[.!?])\s*$/.test(before);
 }
 
-function explain(reading: Reading, tag: Tag, owner: ts.Node | undefined): Diagnostic | undefined {
+function explain(tag: Tag, owner: ts.Node | undefined): Diagnostic | undefined {
   const { name, span } = tag;
   const intended = intendedTag(name);
   if (intended) return diagnose("unknown-tag", span, { name, intended });
   if (!owner) return diagnose("detached-comment", span, { name });
   if (name === "env" && ts.isParameter(owner) && isConstructing(owner.parent)) return undefined;
   if (!exposing.has(name)) return diagnose("misplaced-tag", span, { name, places: placesOf(name) });
-  const reason = name === "provide" ? whyNoProvider(owner) : whyUnserved(reading, owner);
+  const reason = name === "provide" ? whyNoProvider(owner) : whyUnserved(owner);
   return diagnose("unservable", span, { name, reason });
 }
 
@@ -74,7 +86,7 @@ function whyNoProvider(node: ts.Node): string {
   return isFunction ? "the function is not exported from its file" : "this is not a function";
 }
 
-function whyUnserved(reading: Reading, node: ts.Node): string {
+function whyUnserved(node: ts.Node): string {
   if (ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node)) {
     return "the function is not exported from the top level of its file";
   }
@@ -88,7 +100,7 @@ function whyUnserved(reading: Reading, node: ts.Node): string {
   const noHeir = "and no exported, concrete class extends it";
   if (hasModifier(parent, ts.ModifierFlags.Abstract)) return `its class is abstract, ${noHeir}`;
   if (parent.typeParameters) return `its class has type parameters, ${noHeir}`;
-  return exportOf(reading, parent) ? "its class is left out" : "its class is not exported";
+  return "its class is not exported";
 }
 
 /** Every comment of a file. Only the parser can tell which slashes are inside a literal. */

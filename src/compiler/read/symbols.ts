@@ -39,10 +39,15 @@ export function awaitedResultOf(checker: ts.TypeChecker, signature: ts.Signature
 }
 
 /** Written in this project, or in a workspace beside it. */
-export function isOwn({ project }: Reading, node: ts.Node): boolean {
-  const { fileName } = node.getSourceFile();
-  const way = relativePath(project.root, fileName);
-  return !/(^|\/)node_modules\//.test(way) && !project.packages.isMcpgen(fileName);
+export function isOwn(reading: Reading, node: ts.Node): boolean {
+  return isOwnFile(reading, node.getSourceFile().fileName);
+}
+
+export function isOwnFile({ project }: Reading, path: string): boolean {
+  const isInstalled =
+    path.includes("/node_modules/") &&
+    /(^|\/)node_modules\//.test(relativePath(project.root, path));
+  return !isInstalled && !project.packages.isMcpgen(path);
 }
 
 /** The names under which a module exports its own values, by their declarations. */

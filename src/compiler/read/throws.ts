@@ -5,17 +5,19 @@ import type { Exposed } from "./discover.ts";
 import type { Tag } from "./docs.ts";
 import { isMcpgenType } from "./known-types.ts";
 import type { Reading } from "./reading.ts";
-import { exportOf, followAlias, isOwn } from "./symbols.ts";
+import { exportOf, followAlias, isOwn, isOwnFile } from "./symbols.ts";
 import { ts } from "./typescript.ts";
 
 /** The classes that `@throws` tags link to. Any other `@throws` is only documentation. */
 export function readThrows(reading: Reading, exposed: Exposed): Export[] {
-  const classes = tagsOf(exposed, "throws").flatMap((tag) =>
-    tag.value
-      .matchAll(/[\s`|,]*(?:or\s+)?\{@link(?:code|plain)?\s+([^\s|}]+)[^}]*\}/gy)
-      .flatMap(([, name = ""]) => errorClass(reading, tag, name))
-      .toArray(),
-  );
+  const classes = tagsOf(exposed, "throws")
+    .filter(({ span }) => isOwnFile(reading, span.file))
+    .flatMap((tag) =>
+      tag.value
+        .matchAll(/[\s`|,]*(?:or\s+)?\{@link(?:code|plain)?\s+([^\s|}]+)[^}]*\}/gy)
+        .flatMap(([, name = ""]) => errorClass(reading, tag, name))
+        .toArray(),
+    );
   return [...new Map(classes.map((found) => [`${found.file}#${found.exported}`, found])).values()];
 }
 

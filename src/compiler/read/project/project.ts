@@ -1,7 +1,7 @@
 import type { Report } from "../../diagnostics/diagnostic.ts";
 import type { ProjectConfig } from "../../model/compilation.ts";
 import { withSlashes } from "../../model/paths.ts";
-import { Disk } from "./disk.ts";
+import { type Disk, openDisk } from "./disk.ts";
 import { Packages } from "./packages.ts";
 import type { ParseCache } from "./parse-cache.ts";
 import { findSources, type Sources } from "./sources.ts";
@@ -18,7 +18,7 @@ export interface Project {
 }
 
 export function openProject(config: ProjectConfig, cache: ParseCache, report: Report): Project {
-  const disk = new Disk();
+  const disk = openDisk();
   const tsconfig = readTsconfig(config, disk, report);
   const sources = findSources(config, tsconfig, disk);
   const packages = new Packages(disk);

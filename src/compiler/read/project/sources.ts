@@ -94,7 +94,7 @@ function providesFromCall(text: string): boolean {
   return text.includes("@provide") && /["']mcpgen["']/.test(text);
 }
 
-function hasTags(text: string): boolean {
+export function hasTags(text: string): boolean {
   // The search for one character is far quicker than the pattern's, and most files end here.
   return (
     text.includes("@") && text.matchAll(tagPattern).some(([, name = ""]) => isDeclarationTag(name))

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { format } from "prettier";
 import { beforeAll, expect, test } from "vitest";
 import { compileFiles, typeErrors } from "../compiler/support.ts";
 import { serve } from "./support.ts";
@@ -42,6 +43,15 @@ test("its code type-checks, with declarations", async () => {
   const config = { extends: "./tsconfig.json", files: ["generated/services/levels.ts"] };
   writeFileSync(join(app.root, "levels.json"), JSON.stringify(config));
   expect(await typeErrors(app.root, "levels.json")).toEqual([]);
+});
+
+test("a type that nests nearly to the limit can still be formatted", async () => {
+  const type = `${"{ a: ".repeat(190)}1${" }".repeat(190)}`;
+  const { server } = compileFiles({
+    "tools.ts": `/** @tool read */ export function f(a: ${type}): void {}`,
+  });
+  const { text } = server.files.find(({ path }) => path === "services/tools.ts");
+  expect(await format(text, { parser: "babel-ts" })).toContain("$defs");
 });
 
 test.each([

@@ -45,6 +45,9 @@ const smallestShared = 12;
 /** `tsc` spells inferred types out in declaration files, and gives up on huge ones. */
 const largestInferred = 200;
 
+/** Calls that nest much deeper overflow the formatter's stack. */
+const tallestInlined = 20;
+
 interface Declared {
   readonly constant: string;
   /** Where it has written types: of the value, and of its JSON. */
@@ -57,6 +60,7 @@ class Codecs {
   readonly #statements: string[];
   readonly #survey = new Survey();
   readonly #sizes = new Map<object, number>();
+  readonly #heights = new Map<object, number>();
   readonly #declared = new Map<object, Declared>();
   readonly #written = new Set<object>();
   readonly #byCode = new Map<string, string>();
@@ -94,7 +98,8 @@ class Codecs {
     if (known) return known.constant;
     const code = this.#print(codecOf(shape, this.#direction));
     const least = shape.name ? smallestNamed : this.#survey.isShared(shape) && smallestShared;
-    if (!least || this.#size(shape) < least) return code;
+    const isWorthAName = least && this.#size(shape) >= least;
+    if (!isWorthAName && this.#height(shape) <= tallestInlined) return code;
     const constant = this.#byCode.getOrInsertComputed(`${shape.name} ${code}`, () => {
       const name = this.#constantName(shape);
       this.#statements.push(`const ${name} = ${code};`);
@@ -143,6 +148,14 @@ class Codecs {
   #constantName({ name = "shared" }: Shape): string {
     const stem = name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (start) => start.toLowerCase());
     return this.#names.unique(stem + (this.#direction === "decode" ? "Decoder" : "Encoder"));
+  }
+
+  /** How deep its calls nest, once its parts are written. */
+  #height(shape: Shape): number {
+    if (this.#declared.has(identityOf(shape))) return 0;
+    return this.#heights.getOrInsertComputed(identityOf(shape), () =>
+      childrenOf(shape).reduce((most, child) => Math.max(most, this.#height(child) + 1), 1),
+    );
   }
 
   /** How many parts its inferred type has. */

@@ -56,6 +56,21 @@ export const builtinFormats: Partial<Record<BuiltinName, string>> = {
 /** A type that one schema uses twice goes into `$defs` once it is longer than this. */
 const longestRepeated = 1000;
 
+/** So does one that nests deeper than this, which would overflow the formatter's stack. */
+const tallestInlined = 60;
+
+const heights = new WeakMap<object, number>();
+
+function heightOf(json: Json): number {
+  if (typeof json !== "object" || json === null) return 0;
+  return heights.getOrInsertComputed(json, () =>
+    Object.values(json).reduce(
+      (most: number, inner: Json) => Math.max(most, heightOf(inner) + 1),
+      1,
+    ),
+  );
+}
+
 class SchemaWriter {
   readonly #direction: Direction;
   readonly #survey: Survey;
@@ -125,7 +140,7 @@ class SchemaWriter {
     if (this.#survey.isRecursive(shape)) return this.#define(shape);
     const schema = this.inline(shape);
     const repeats = this.#survey.isShared(shape) && JSON.stringify(schema).length > longestRepeated;
-    return repeats ? this.#define(shape) : schema;
+    return repeats || heightOf(schema) > tallestInlined ? this.#define(shape) : schema;
   }
 
   #define(shape: Shape): JsonObject {

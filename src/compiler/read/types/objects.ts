@@ -2,17 +2,13 @@ import type { Entries, Property, Shape } from "../../model/shape.ts";
 import { ts } from "../typescript.ts";
 import {
   declarationsOf,
-  decoratorsOf,
   isExcluded,
   isMadeOptional,
   isMapped,
-  isPhantom,
-  isPrivate,
-  isSymbolKey,
   overriddenBy,
-  ownerOf,
   propertiesOf,
 } from "./members.ts";
+import { isData, refuseObject } from "./plain-data.ts";
 import { holdsHidden, readProperty } from "./properties.ts";
 import { constituentsOf, isUndefined, neverShape, type Place, type Session } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
@@ -40,7 +36,7 @@ function readFields(
     key.isStringLiteral() ? key.value : "",
   );
   const members = propertiesOf(session, type, keyOrder ?? []);
-  const refusal = refuse(session, type, members, place);
+  const refusal = refuseObject(session, type, members, place);
   if (refusal) return refusal;
   const data = members.filter((member) => isData(session, member));
   const properties = data.flatMap((member) => readMember(reader, member, written, place) ?? []);
@@ -97,67 +93,6 @@ function readToJson(
       : reader.read(returned, reader.written.of(declaration.type, written?.bindings), inner);
   const name = nameOf(reader.session, type);
   return { kind: "serialized", json, ...(name && { name }) };
-}
-
-/** Refuses a type whose values would not survive the trip. */
-function refuse(
-  session: Session,
-  type: ts.Type,
-  members: readonly ts.Symbol[],
-  place: Place,
-): Shape | undefined {
-  const { path } = place;
-  const unsupported = (what: string): Shape =>
-    session.fail("unsupported-type", place, { path, what });
-  if (type.getCallSignatures().length + type.getConstructSignatures().length > 0)
-    return unsupported("a function");
-  const declarations = members.flatMap((member) => declarationsOf(session, member));
-  const isStandardCode = (each: ts.Declaration): boolean =>
-    session.isStandard(each) && ts.isFunctionLike(each);
-  const isOpaque =
-    declarations.some(isStandardCode) ||
-    members.some(
-      (each) =>
-        (isSymbolKey(each) && /iterator/i.test(each.name)) ||
-        (each.name === "then" && each.flags & ts.SymbolFlags.Method),
-    );
-  const shown = (): string => session.checker.typeToString(type);
-  if (isOpaque) return unsupported(`of the type \`${shown()}\``);
-  if (
-    declarations.some(
-      (each) => session.isStandard(each) && ts.getNameOfDeclaration(each)?.getText() === "stack",
-    )
-  ) {
-    return unsupported("an Error, with its stack");
-  }
-  const inClass = declarations.filter((each) => ts.isClassLike(ownerOf(each)));
-  if (place.direction === "encode") {
-    const isEmpty = inClass.length > 0 && !members.some((member) => isData(session, member));
-    return isEmpty
-      ? unsupported(`a \`${shown()}\`, with no public data and no \`toJSON\``)
-      : undefined;
-  }
-  const what =
-    (members.some((member) => isMethod(session, member)) && "methods") ||
-    (inClass.some(ts.isAccessor) && "accessors") ||
-    (inClass.some((each) => decoratorsOf(each).length + decoratorsOf(ownerOf(each)).length > 0) &&
-      "decorators") ||
-    (inClass.some(isPrivate) && "private state");
-  return what ? session.fail("class-input", place, { path, name: shown(), what }) : undefined;
-}
-
-/** A class's method, in either syntax. A function anywhere else is an error when it is read. */
-function isMethod(session: Session, member: ts.Symbol): boolean {
-  if (!declarationsOf(session, member).some((each) => ts.isClassLike(ownerOf(each)))) return false;
-  const type = session.checker.getNonNullableType(session.checker.getTypeOfSymbol(member));
-  return type.getCallSignatures().length > 0;
-}
-
-function isData(session: Session, member: ts.Symbol): boolean {
-  const declarations = declarationsOf(session, member);
-  const isWriteOnly = declarations.length > 0 && declarations.every(ts.isSetAccessor);
-  if (isWriteOnly || isPhantom(member, false) || declarations.some(isPrivate)) return false;
-  return !isMethod(session, member);
 }
 
 function readMember(

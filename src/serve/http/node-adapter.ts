@@ -88,6 +88,9 @@ export function sendAnswer(response: ServerResponse, answer: Answer): void {
   }
   response.writeHead(answer.status, [...(answer.headers as Headers)].flat());
   if (!answer.body) return void response.end();
+  // What is ready at once, often the whole body, leaves in one write.
+  response.cork();
+  setImmediate(() => response.writableEnded || response.uncork());
   // A stream may stay silent for long, and the client waits for the headers.
   response.flushHeaders();
   const { Readable, pipeline } = process.getBuiltinModule("node:stream");

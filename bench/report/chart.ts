@@ -1,7 +1,7 @@
 import { ratio, rival, type Row } from "./row.ts";
 
-const width = 760;
-const labelWidth = 230;
+const width = 820;
+const labelWidth = 260;
 const barsWidth = 300;
 const rowHeight = 30;
 const top = 40;

@@ -4,8 +4,8 @@ import { mount } from "mcpgen/sdk";
 import { loadServer } from "./load.ts";
 
 const server = await loadServer();
-serveStdio(async () => {
+serveStdio(() => {
   const own = new McpServer({ name: "bench", version: "1.0.0" });
-  await mount(server, own);
+  mount(server, own);
   return own;
 });

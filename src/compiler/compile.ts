@@ -1,5 +1,6 @@
 import { check, checkNotEmpty } from "./check/check.ts";
 import type { Diagnostic } from "./diagnostics/diagnostic.ts";
+import { typeEntries } from "./diagnostics/entries/types.ts";
 import { emit } from "./emit/emit.ts";
 import { compareText } from "./emit/printer.ts";
 import type { Compilation, ProjectConfig } from "./model/compilation.ts";
@@ -28,9 +29,12 @@ export function compile(config: ProjectConfig, cache = new ParseCache()): Compil
 
 /** By place, and each once, though it may have been met through many tools or servers. */
 function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const distinct = new Map(
-    diagnostics.map((each) => [`${each.span?.file}:${each.span?.start} ${each.message}`, each]),
-  );
+  const distinct = new Map<string, Diagnostic>();
+  for (const each of diagnostics) {
+    // A fault in a type is one fault, whatever the path by which it was reached.
+    const what = Object.hasOwn(typeEntries, each.code) ? each.code : each.message;
+    distinct.getOrInsert(`${each.span?.file}:${each.span?.start} ${what}`, each);
+  }
   return [...distinct.values()].sort(
     ({ span: a }, { span: b }) =>
       compareText(a?.file ?? "", b?.file ?? "") || (a?.start ?? 0) - (b?.start ?? 0),

@@ -144,9 +144,10 @@ describe("a wired server", () => {
         name: "APP_DB_URL",
         description: "Where the data is.",
         required: true,
-        secret: false,
+        secret: true,
       }),
     );
+    expect(manifest.variables.find(({ name }) => name === "APP_PORTS").secret).toBe(false);
     expect(manifest.variables).toContainEqual(
       expect.objectContaining({ name: "APP_API_KEY", required: false, secret: true }),
     );

@@ -107,5 +107,9 @@ function variablesOf({ order }: Plan): ManifestVariable[] {
 
 /** Wider than the rule for results: a wrong guess here only masks a field in a host's settings. */
 function looksSecret(name: string): boolean {
-  return isSecretName(name) || /(key|token|pass|credentials?)s?$/i.test(name);
+  const holdsPassword =
+    /(database|db|redis|postgres|mysql|mongo|amqp)_?ur[il]$|dsn$|connection_?string$/i;
+  return (
+    isSecretName(name) || /(key|token|pass|credential)s?$/i.test(name) || holdsPassword.test(name)
+  );
 }

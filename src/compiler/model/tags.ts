@@ -1,3 +1,4 @@
+import { distance } from "../../runtime/codecs/nearest.ts";
 import type { Span } from "./span.ts";
 
 export interface Tag {
@@ -128,20 +129,10 @@ export function intendedTag(name: string): TagName | undefined {
 function nearestTag(name: string): TagName | undefined {
   if (ruleOf(name) || foreignTags.has(name)) return undefined;
   const written = name.toLowerCase().replaceAll(/[-_ ]/g, "");
-  const names = Object.keys(tagRules) as TagName[];
+  const names = (Object.keys(tagRules) as TagName[]).filter(
+    (tag) => Math.abs(tag.length - written.length) <= 2,
+  );
   const within = (edits: number, shortest: number): TagName | undefined =>
-    names.find((tag) => tag.length >= shortest && isWithin(written, tag.toLowerCase(), edits));
+    names.find((tag) => tag.length >= shortest && distance(written, tag.toLowerCase()) <= edits);
   return synonyms.get(written) ?? within(0, 0) ?? within(1, 0) ?? within(2, 7);
-}
-
-/** Whether so many insertions, deletions, replacements or swaps turn one word into the other. */
-function isWithin(a: string, b: string, edits: number): boolean {
-  if (a === b) return true;
-  if (edits === 0 || Math.abs(a.length - b.length) > edits) return false;
-  let same = 0;
-  while (a[same] === b[same]) same++;
-  const skip = (inA: number, inB: number): boolean =>
-    isWithin(a.slice(same + inA), b.slice(same + inB), edits - 1);
-  const swapped = a[same] === b[same + 1] && a[same + 1] === b[same];
-  return skip(1, 1) || skip(1, 0) || skip(0, 1) || (swapped && skip(2, 2));
 }

@@ -2,13 +2,8 @@
 import { builtins } from "../../runtime/codecs/builtins.ts";
 import { describeRules } from "../../runtime/codecs/wording.ts";
 import type { Direction } from "../model/shape-calls.ts";
-import { notesOf, resolve } from "../model/shape-queries.ts";
-import type { Entries, LiteralShape, Notes, Property, Shape, TupleShape } from "../model/shape.ts";
-
-/** For an argument that has no schema, as a prompt's has none. */
-export function describeProperty(property: Property): string | undefined {
-  return describe(property.shape, notesOf(property), "decode");
-}
+import { resolve } from "../model/shape-queries.ts";
+import type { Entries, LiteralShape, Notes, Shape, TupleShape } from "../model/shape.ts";
 
 export function describe(shape: Shape, notes: Notes, direction: Direction): string | undefined {
   const isInput = direction === "decode";

@@ -1,11 +1,12 @@
 import * as builds from "../harness/builds.ts";
 import { describeRoute, type Route } from "../harness/client.ts";
 import { compareStarts, lineUp, type Subjects } from "../harness/load.ts";
+import type { Subject } from "../harness/process.ts";
 import type { Era } from "../harness/protocol.ts";
 import { buildServer, mcpgen } from "../harness/project.ts";
 import { takeTurns } from "../harness/turns.ts";
 import type { Row } from "../report/row.ts";
-import { peers, speaking, tmcpOnFetchServer } from "../workloads/peers.ts";
+import { peers, speaking, tmcpOnFetchServer, writtenOut } from "../workloads/peers.ts";
 import { searching, searchProject } from "../workloads/search.ts";
 
 export const title = "Start, calls and builds";
@@ -17,8 +18,8 @@ export async function* measure(): AsyncGenerator<Row> {
   const large = buildServer("search-500", searchProject(500));
   const subjects = (era: Era) => ({ mcpgen: small, ...peers(speaking[era], 50) });
 
-  yield* starts(subjects("old"), 50, { time: 0.5, memory: 1.1 });
-  yield* starts({ mcpgen: large, ...peers(speaking.old, 500) }, 500, { time: 0.6, memory: 1.25 });
+  yield* starts(small, 50, { time: 0.5, memory: 1.1 });
+  yield* starts(large, 500, { time: 0.6, memory: 1.25 });
   yield* stdioCalls(subjects("old"));
   yield* httpCalls(subjects("old"), "old");
   yield* httpCalls(subjects("modern"), "modern");
@@ -27,11 +28,15 @@ export async function* measure(): AsyncGenerator<Row> {
 }
 
 async function* starts(
-  subjects: Subjects,
+  server: Subject,
   tools: number,
   targets: { time: number; memory: number },
 ): AsyncGenerator<Row> {
-  const { time, memory } = await compareStarts(subjects, tools, tools > 50 ? 3 : 7);
+  const looped = Object.entries(peers(speaking.old, tools)).map(
+    ([name, peer]) => [`${name} in a loop`, peer] as const,
+  );
+  const subjects = { mcpgen: server, ...writtenOut(tools), ...Object.fromEntries(looped) };
+  const { time, memory } = await compareStarts(subjects, tools, tools > 50 ? 5 : 9);
   const work = `Spawn to tool list, ${tools} tools`;
   yield { work, unit: "ms", medians: time, against: "tmcp", atMost: targets.time, chart: work };
   yield {

@@ -1,6 +1,7 @@
 // The floor: it parses, calls and serializes, and checks nothing.
-import { host, info, port, tools } from "./launch.ts";
-import { descriptions, type Query, search, statuses } from "./work.ts";
+import searchTool from "./bare-tool.ts";
+import { defineTools, host, info, port } from "./launch.ts";
+import { type Query, search } from "./work.ts";
 
 interface Request {
   id?: number;
@@ -8,37 +9,7 @@ interface Request {
   params: { protocolVersion: string; arguments: Query };
 }
 
-const object = (properties: object, required = Object.keys(properties)) => ({
-  type: "object",
-  properties,
-  required,
-});
-
-const list = tools.map((tool) => ({
-  ...tool,
-  inputSchema: object(
-    {
-      query: { type: "string", minLength: 1, maxLength: 200, description: descriptions.query },
-      limit: { type: "integer", minimum: 1, maximum: 1000, description: descriptions.limit },
-      status: { type: "string", enum: statuses, description: descriptions.status },
-      tags: { type: "array", items: { type: "string" }, description: descriptions.tags },
-      archived: { type: "boolean", description: descriptions.archived },
-    },
-    ["query", "limit", "status", "tags"],
-  ),
-  outputSchema: object({
-    query: { type: "string" },
-    hits: {
-      type: "array",
-      items: object({
-        id: { type: "number" },
-        title: { type: "string" },
-        score: { type: "number" },
-        starred: { type: "boolean" },
-      }),
-    },
-  }),
-}));
+const list = await defineTools(searchTool);
 
 function resultOf({ method, params }: Request): object {
   if (method === "tools/list") return { tools: list };

@@ -4,7 +4,7 @@ import type { Exchange } from "../harness/load.ts";
 import { copied, type Files } from "../harness/project.ts";
 import { descriptions, type Query, search, searchTools } from "../servers/work.ts";
 
-const toolsPerClass = 10;
+export const toolsPerClass = 10;
 
 /** The file that holds the first tool's types, and a description in it that an edit can replace. */
 export const editable = { path: "src/types/group0.ts", text: descriptions.query };

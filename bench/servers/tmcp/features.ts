@@ -1,7 +1,8 @@
 import { prompt, resource, tool } from "tmcp/utils";
 import * as v from "valibot";
 import { eventKinds, noteText, reviewPrompt, type Tree } from "../feature-work.ts";
-import { record, server } from "./server.ts";
+import { server } from "./server.ts";
+import searchTool from "./tool.ts";
 
 const count = v.object({ count: v.number() });
 const tree: v.GenericSchema<Tree> = v.object({
@@ -21,7 +22,7 @@ server.tool(
   {
     name: "count_records",
     description,
-    schema: v.object({ records: v.array(record()) }),
+    schema: v.object({ records: searchTool("", "").outputSchema.entries.hits }),
     outputSchema: count,
   },
   ({ records }) => tool.structured({ count: records.length }),

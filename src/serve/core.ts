@@ -57,7 +57,7 @@ export class Core {
 
   readonly #host: Host;
   readonly #recorder: Recorder;
-  readonly #started = performance.now();
+  readonly #started = Date.now();
   readonly #parts = new Map<unknown, Part>();
   #store: Store | undefined;
 
@@ -124,7 +124,7 @@ export class Core {
   status(caller = makeCaller({ id: "local", scopes: ["*"] })): Status {
     return {
       ...this.info,
-      uptimeSeconds: Math.floor((performance.now() - this.#started) / 1000),
+      uptimeSeconds: Math.floor((Date.now() - this.#started) / 1000),
       modes: this.settings.modes,
       tools: this.visible("tool", "stdio", caller).map(({ name }) => name),
       calls: this.#recorder.calls,

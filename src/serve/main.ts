@@ -1,5 +1,6 @@
 import { messageOf, stackOf } from "../runtime/errors.ts";
 import { checkFormat } from "./definition.ts";
+import { cacheCompiledCode } from "./compile-cache.ts";
 import { exit } from "./process.ts";
 import { parseFlags, usage } from "./settings/flags.ts";
 import { guardStdout } from "./stdio/guard.ts";
@@ -26,6 +27,7 @@ async function serve({ format, load }: Main): Promise<void> {
   // A bad flag or --help needs none of the user's code or variables.
   if (parseFlags(process.argv.slice(2)).help) return void process.stdout.write(usage());
   guardStdout();
+  cacheCompiledCode();
   const server = await (await load()).createServer();
   await server.run();
   exit();

@@ -69,7 +69,7 @@ export class MemoryQueue implements TaskQueue {
     return next;
   }
 
-  async remove(id: string): Promise<void> {
+  async remove({ id }: Filed): Promise<void> {
     this.#drop(id);
   }
 
@@ -80,6 +80,11 @@ export class MemoryQueue implements TaskQueue {
     this.#waiting.set(job.id, { job, size });
     // The caller gets its answer before a method can hold the thread.
     setImmediate(() => this.#take());
+  }
+
+  async withdraw(jobId: string): Promise<void> {
+    this.#size -= this.#waiting.get(jobId)?.size ?? 0;
+    this.#waiting.delete(jobId);
   }
 
   work(work: Work<Queued>): void {

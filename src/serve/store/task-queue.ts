@@ -51,9 +51,11 @@ export interface TaskQueue<
   read(id: string): Promise<Task | undefined>;
   /** Stores a record if it follows the stored one. Gives `next` then, and else what is stored. */
   swap(next: Task): Promise<Task | undefined>;
-  /** Drops the record of an ended task. */
-  remove(id: string): Promise<void>;
+  /** Drops a task's record, and frees its room. */
+  remove(task: Task): Promise<void>;
   add(job: Job): Promise<void>;
+  /** Drops a job, if it is still waiting. */
+  withdraw(jobId: string): Promise<void>;
   /** Starts to take jobs. */
   work(work: Work<Job>): void;
   /** Leaves the waiting jobs to other replicas, if there can be any. */

@@ -23,7 +23,7 @@ const retryMs = 200;
 /** Changes the tasks' records one step at a time, and tells whoever watches, on any replica. */
 export class Ledger {
   readonly queue: TaskQueue<Task, Job>;
-  /** Tasks whose ids no client has been told, so that no other replica can be watching. */
+  /** Tasks whose first call still waits here. No client knows their ids, so nobody else watches. */
   readonly untold = new Set<string>();
   /** This replica is stopping, and others will carry on. */
   isHandingOver = false;
@@ -88,8 +88,7 @@ export class Ledger {
   }
 
   announce(id: string, notice: Notice): void {
-    const isRunningElsewhere = notice.task?.end?.status === "cancelled";
-    const isAllHere = !this.queue.isShared || (this.untold.has(id) && !isRunningElsewhere);
+    const isAllHere = !this.queue.isShared || this.untold.has(id);
     this.#tell(id, notice);
     // A record may be large, so those who watch it fetch it.
     const message = [this.#replica, id, notice.task ? null : notice];

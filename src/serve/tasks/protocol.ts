@@ -91,11 +91,16 @@ function describe(task: Task): DetailedTask {
     pollIntervalMs,
   };
   if (end?.status === "failed") {
-    return { ...common, status: "failed", statusMessage: end.error.message, error: { ...end.error } };
+    return {
+      ...common,
+      status: "failed",
+      statusMessage: end.error.message,
+      error: { ...end.error },
+    };
   }
   if (end) return { ...common, ...end };
-  const inputRequests = question ? inputRequestsOf(question) : {};
-  if (Object.keys(inputRequests).length > 0) {
+  if (question) {
+    const inputRequests = inputRequestsOf(question);
     return { ...common, status: "input_required", inputRequests } as DetailedTask;
   }
   return { ...common, status: "working", ...(message !== undefined && { statusMessage: message }) };

@@ -6,7 +6,7 @@ import type { Tool } from "../../runtime/operations.ts";
 import type { Core } from "../core.ts";
 import type { HeldClaims } from "./claims.ts";
 import type { Ledger } from "./ledger.ts";
-import { beatMs, perform } from "./perform.ts";
+import { beatMs, Run } from "./run.ts";
 import { failure, type Job, type Task } from "./task.ts";
 
 type Verdict = "done" | "later";
@@ -87,7 +87,8 @@ export class Runner {
       });
       if (!task || isOver(task, round)) return this.#finish(id, task, true);
       if (canRun && task.runner === runner) {
-        const last = await perform(this.#core, ledger, { job, task, entry, caller });
+        const claimed = { task, order: job.order, entry, caller };
+        const last = await new Run(this.#core, ledger, claimed).perform();
         return last && !isOver(last, round) ? "later" : this.#finish(id, last, false);
       }
       if (task.runner === undefined || task.revision === silent?.revision) return "later";

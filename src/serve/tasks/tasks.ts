@@ -10,7 +10,7 @@ import { HeldClaims } from "./claims.ts";
 import { Ledger } from "./ledger.ts";
 import { withAnswers } from "./questions.ts";
 import { Runner } from "./runner.ts";
-import type { Job, Order, Task } from "./task.ts";
+import type { Job, Order, Question, Task } from "./task.ts";
 
 /** The server has room for this many callers who each have their fill of open tasks. */
 const fullCallers = 10;
@@ -64,7 +64,7 @@ export class Tasks {
       runs: 0,
     };
     const perOwner = this.#core.settings.maxInFlight;
-    const epoch = await queue.epoch();
+
     await queue.create(task, { perOwner, inAll: perOwner * fullCallers });
     const order: Order = {
       channel: request.channel,
@@ -77,7 +77,7 @@ export class Tasks {
       usedKeys: [],
     };
     try {
-      await queue.add({ id: `${id}-0`, task, order, epoch });
+      await this.#enqueue(task, order);
     } catch (error) {
       // Redis may have taken the job before it went silent.
       this.abandon(task);
@@ -101,6 +101,7 @@ export class Tasks {
       end: { status: "cancelled" },
     }));
     this.#claims.release(task.id);
+    if (cancelled?.runs === 0) this.ledger.queue.withdraw(jobIdOf(cancelled)).catch(() => {});
     return cancelled;
   }
 
@@ -116,27 +117,22 @@ export class Tasks {
   ): Promise<Task | undefined> {
     const { ledger } = this;
     const { round } = task;
-    const answered = await ledger.update(task, (now) => {
+    let whole: Question | undefined;
+    const stored = await ledger.update(task, (now) => {
       const question = now.round === round && now.question && withAnswers(now.question, responses);
-      return question ? { question } : undefined;
+      whole = question && Object.keys(question.open).length === 0 ? question : undefined;
+      return question && !whole ? { question } : undefined;
     });
-    const question = answered?.round === round ? answered.question : undefined;
-    if (!answered || !question || Object.keys(question.open).length > 0) return answered;
+    if (!stored || stored.end || !whole) return stored;
 
-    const { answers: inputResponses, requestState } = question;
-    const order = {
-      ...question.order,
-      mcp: { ...question.order.mcp, inputResponses, requestState },
-    };
+    const { order, answers: inputResponses, requestState } = whole;
     const resumed = { question: undefined, round: round + 1, runs: 0 };
     // The job comes first, and does not need the record to follow: a crash between strands nothing.
-    await ledger.queue.add({
-      id: `${task.id}-${resumed.round}`,
-      task: { ...answered, ...resumed },
-      order,
-      epoch: await ledger.queue.epoch(),
-    });
-    return ledger.update(answered, (now) => (now.round === round ? resumed : undefined));
+    await this.#enqueue(
+      { ...stored, ...resumed },
+      { ...order, mcp: { ...order.mcp, inputResponses, requestState } },
+    );
+    return ledger.update(stored, (now) => (now.round === round ? resumed : undefined));
   }
 
   drain(): Promise<void> {
@@ -149,4 +145,13 @@ export class Tasks {
     this.ledger.close();
     await this.ledger.queue[Symbol.asyncDispose]();
   }
+
+  async #enqueue(task: Task, order: Order): Promise<void> {
+    const { queue } = this.ledger;
+    await queue.add({ id: jobIdOf(task), task, order, epoch: await queue.epoch() });
+  }
+}
+
+function jobIdOf({ id, round }: Task): string {
+  return `${id}-${round}`;
 }

@@ -44,8 +44,8 @@ export function taskTools(core: Core): Source {
 /** A replica listens to the others from the start, and works on their tasks too. */
 export function startTasks(core: Core): void {
   const { settings, registry, policy } = core;
-  if (settings.redisUrl === undefined) return;
-  void core.store;
+  // Asking for the store opens it.
+  if (settings.redisUrl === undefined || !core.store) return;
   if (!registry.all("tool").some((entry) => entry.operation.task && policy.isModeOn(entry))) return;
   import("./tasks.ts")
     .then(({ tasksOf }) => tasksOf(core))

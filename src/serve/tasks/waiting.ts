@@ -12,7 +12,7 @@ import { inputRequestsOf } from "./questions.ts";
 import type { Task } from "./task.ts";
 import { tasksOf, type Tasks } from "./tasks.ts";
 
-/** The record is read this often, in case that a notice was lost. */
+/** The record is read this often, in case a notice was lost. */
 const pollMs = 2000;
 
 /** A call of a `@task` tool. */
@@ -22,14 +22,12 @@ export async function startAndWait(core: Core, call: Call): Promise<Reply> {
   if (typeof resumed === "string") return awaitResult(core, call, resumed);
 
   const tasks = await tasksOf(core);
-  const { untold, queue } = tasks.ledger;
+  const { ledger } = tasks;
   const id = crypto.randomUUID();
-  untold.add(id);
-  const task = await follow(core, tasks.ledger, call, id, () =>
-    tasks.create(call, id, true),
-  ).finally(() => untold.delete(id));
+  ledger.untold.add(id);
+  const task = await follow(core, ledger, call, id, () => tasks.create(call, id, true));
   // Nobody will ever ask for a task whose id they were not told.
-  if (task.end) queue.remove(id).catch(() => {});
+  if (task.end) ledger.persist(() => ledger.queue.remove(task)).catch(() => {});
   else if (call.stopped) tasks.abandon(task);
   return replyFor(core, task);
 }
@@ -76,18 +74,22 @@ async function follow(
   let latest: Task | undefined;
   const learn = (task: Task | undefined): void => {
     if (task && task.revision > (latest?.revision ?? -1)) latest = task;
-    const asks = latest?.question && Object.keys(latest.question.open).length > 0;
-    if (latest?.end ?? (asks || ledger.isHandingOver)) stop(undefined);
+
+    if (latest?.end ?? latest?.question ?? ledger.isHandingOver) stop(undefined);
   };
   const refresh = (): Promise<void> => ledger.queue.read(id).then(learn, () => {});
 
   // Watching starts first, so as to miss nothing; passing on, once the caller is known to own it.
   let isOwner = ledger.untold.has(id);
-  using _ = ledger.watch(id, ({ task, progress, log }) => {
-    learn(task);
-    if (isOwner && progress) peer?.progress?.(progress.done, progress.total, progress.message);
-    if (isOwner && log) peer?.log?.(...log);
-  });
+  using whileWaiting = new DisposableStack();
+  whileWaiting.defer(() => ledger.untold.delete(id));
+  whileWaiting.use(
+    ledger.watch(id, ({ task, progress, log }) => {
+      learn(task);
+      if (isOwner && progress) peer?.progress?.(progress.done, progress.total, progress.message);
+      if (isOwner && log) peer?.log?.(...log);
+    }),
+  );
   const opened = await open();
   isOwner = true;
   learn(opened);
@@ -113,7 +115,7 @@ function replyFor(core: Core, task: Task): Reply {
   }
   if (end?.fault) return new Reply(errorResult(end.fault, envelope));
   if (end) throw new ProtocolError(end.error.code, end.error.message, end.error.data);
-  if (question && Object.keys(question.open).length > 0) {
+  if (question) {
     const inputRequests = inputRequestsOf(question);
     return new Reply({ resultType: "input_required", inputRequests, requestState: taskId });
   }

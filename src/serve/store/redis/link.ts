@@ -1,12 +1,28 @@
-import { Redis } from "ioredis";
+import type { Redis } from "ioredis";
 import { messageOf, ToolError } from "../../../runtime/errors.ts";
 import type { Log } from "../../../runtime/log.ts";
+import { BatchingRedis } from "./client.ts";
 
 /** Part of every key. Raise it when what is stored changes, and old and new never meet. */
 const format = 1;
 
 /** Redis gets this many ticks to answer. Time for which our own thread was busy is one tick. */
 const patience = { ticks: 7, tickMs: 100 };
+
+const retryMs = 500;
+
+const options = {
+  enableOfflineQueue: false,
+  // Whoever sent a command has long been told that it failed.
+  autoResendUnfulfilledCommands: false,
+  maxRetriesPerRequest: 0,
+  retryStrategy: (tries: number) => Math.min(tries * 50, retryMs),
+  // After a failover, the old primary is still there, and refuses writes.
+  reconnectOnError: ({ message }: Error) => message.includes("READONLY"),
+  socketTimeout: 10_000,
+  disconnectTimeout: 100,
+  autoResubscribe: false,
+};
 
 export interface Address {
   readonly url: string;
@@ -20,12 +36,12 @@ export class Link {
   readonly prefix: string;
   readonly log: Log;
   readonly client: Redis;
-  /** The id that Redis gives itself at each start. */
-  runId = "";
 
+  readonly #url: string;
   readonly #subscriber: Redis;
   /** One for all topics, so that a subscription is live from the moment that it is made. */
   readonly #channel: string;
+  #runId = "";
   readonly #firstTry = Promise.withResolvers<void>();
   #state: "starting" | "up" | "down" | "closed" = "starting";
   /** The connections that are open and prepared. */
@@ -34,30 +50,23 @@ export class Link {
   constructor({ url, name, log }: Address, onMessage: (text: string) => void) {
     this.prefix = `mcpgen:${format}:${encodeURIComponent(name)}`;
     this.log = log;
-    this.client = new Redis(url, {
-      enableOfflineQueue: false,
-      // Whoever sent a command has long been told that it failed.
-      autoResendUnfulfilledCommands: false,
-      maxRetriesPerRequest: 0,
-      retryStrategy: (tries) => Math.min(tries * 50, 500),
-      socketTimeout: 10_000,
-      disconnectTimeout: 100,
-      autoResubscribe: false,
-    });
+    this.client = new BatchingRedis(url, options);
+    this.#url = url;
     this.#subscriber = this.client.duplicate();
     // Channels, unlike keys, are shared by all of a Redis's databases.
     this.#channel = `${this.prefix}:notices:${this.client.options.db ?? 0}`;
     this.#subscriber.on("message", (_, text: string) => onMessage(text));
 
     this.#watch(this.client, async () => {
-      this.runId = /run_id:(\w+)/.exec(await this.client.info("server"))?.[1] ?? "";
+      this.#runId = /run_id:(\w+)/.exec(await this.client.info("server"))?.[1] ?? "";
     });
     this.#watch(this.#subscriber, () => this.#subscriber.subscribe(this.#channel));
   }
 
   /** A connection for a library's own use, which waits while Redis is down. */
   openPatient(): Redis {
-    const connection = this.client.duplicate({
+    const connection = new BatchingRedis(this.#url, {
+      ...options,
       enableOfflineQueue: true,
       autoResendUnfulfilledCommands: true,
       maxRetriesPerRequest: null,
@@ -76,7 +85,7 @@ export class Link {
         clearInterval(timer);
         this.#setDown("It does not answer.");
         // Commands are refused at once from now on, until this is answered.
-        this.client.ping().then(this.#setUpIfReady, () => {});
+        this.client.ping().then(this.#setUpIfReady, this.#setUpIfReady);
         reject(unavailable());
       }, patience.tickMs);
       const sent =
@@ -101,6 +110,11 @@ export class Link {
     });
   }
 
+  /** The id that Redis gives itself at each start. */
+  async runId(): Promise<string> {
+    return this.#state === "up" ? this.#runId : this.run(async () => this.#runId);
+  }
+
   publish(text: string): Promise<unknown> {
     return this.run(() => this.client.publish(this.#channel, text));
   }
@@ -123,20 +137,22 @@ export class Link {
   }
 
   #watch(client: Redis, prepare: () => Promise<unknown>): void {
+    let reason: string | undefined;
+    const onPrepared = (): void => {
+      reason = undefined;
+      this.#ready.add(client);
+      this.#setUpIfReady();
+    };
+    const onRefused = (error: unknown): void => {
+      this.#setDown(messageOf(error));
+      setTimeout(() => client.status === "ready" && client.disconnect(true), retryMs).unref();
+    };
     client
-      .on("error", (error) => this.#setDown(error.message))
+      .on("error", (error) => (reason = error.message))
+      .on("ready", () => void prepare().then(onPrepared, onRefused))
       .on("close", () => {
         this.#ready.delete(client);
-        this.#setDown("The connection was closed.");
-      })
-      .on("ready", () => {
-        prepare().then(
-          () => {
-            this.#ready.add(client);
-            this.#setUpIfReady();
-          },
-          (error: unknown) => this.#setDown(messageOf(error)),
-        );
+        this.#setDown(reason ?? "The connection was closed.");
       });
   }
 

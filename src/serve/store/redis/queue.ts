@@ -37,7 +37,11 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
   async add(job: Queued): Promise<void> {
     const options = { jobId: job.id, removeOnComplete: true, removeOnFail: true };
     this.#added.push(job.id);
-    await this.#link.run(() => (this.#queue ??= this.#openQueue()).add("task", job, options));
+    await this.#link.run(() => this.#openQueue().add("task", job, options));
+  }
+
+  async withdraw(jobId: string): Promise<void> {
+    await this.#link.run(() => this.#openQueue().remove(jobId));
   }
 
   work(work: Work<Queued>): void {
@@ -95,13 +99,13 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
 
   #openQueue(): Queue {
     // With nothing to wait for or to ask, its start cannot fail, which would be for good.
-    return new Queue(queueName, {
+    return (this.#queue ??= new Queue(queueName, {
       connection: this.#link.client,
       prefix: this.#link.prefix,
       skipWaitingForReady: true,
       skipVersionCheck: true,
       streams: { events: { maxLen: 10 } },
-    }).on("error", () => {});
+    }).on("error", () => {}));
   }
 
   async #setExpiries(): Promise<void> {

@@ -7,6 +7,8 @@ const keep = `
 redis.call("HSET", KEYS[1], "revision", ARGV[2], "task", ARGV[3])
 redis.call("PEXPIRE", KEYS[1], ARGV[4])`;
 
+const free = `for set = 2, #KEYS do redis.call("ZREM", KEYS[set], ARGV[1]) end`;
+
 const createScript = `
 local now = tonumber(ARGV[7])
 for set = 2, 3 do
@@ -26,7 +28,7 @@ const swapScript = `
 if tonumber(redis.call("HGET", KEYS[1], "revision")) ~= ARGV[2] - 1 then
   return redis.call("HGET", KEYS[1], "task")
 end
-for set = 2, #KEYS do redis.call("ZREM", KEYS[set], ARGV[1]) end
+${free}
 ${keep}
 return 1`;
 
@@ -35,15 +37,17 @@ export class RedisRecords {
   readonly #link: Link;
   readonly #create;
   readonly #swap;
+  readonly #remove;
 
   constructor(link: Link) {
     this.#link = link;
     this.#create = link.script<keyof Room | null>("createTask", createScript);
     this.#swap = link.script<1 | string | null>("swapTask", swapScript);
+    this.#remove = link.script("removeTask", `${free}\nredis.call("DEL", KEYS[1])`);
   }
 
   epoch(): Promise<string> {
-    return this.#link.run(async () => this.#link.runId);
+    return this.#link.runId();
   }
 
   async create(task: Filed, room: Room): Promise<void> {
@@ -62,8 +66,8 @@ export class RedisRecords {
     return stored === 1 ? next : parse(stored);
   }
 
-  async remove(id: string): Promise<void> {
-    await this.#link.run(() => this.#link.client.del(this.#key(id)));
+  async remove(task: Filed): Promise<void> {
+    await this.#remove(this.#keys(task), task.id);
   }
 
   #key(id: string): string {

@@ -2,6 +2,7 @@ import { existsSync, globSync, readFileSync, renameSync, rmSync, symlinkSync } f
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { beforeAll, expect, test } from "vitest";
+import { packer } from "../../src/cli/bundle/mcpb.ts";
 import { repository, run, writeFiles } from "../support/project.ts";
 import { connect, readJson } from "../toolkit/support.ts";
 import { copyCheckout, newMachine } from "./support.ts";
@@ -22,12 +23,12 @@ beforeAll(async () => {
 test("the tutorial, step by step", slow, async () => {
   const page = readFileSync(join(repository, "docs/tutorial.md"), "utf8");
   let cwd = folder;
-  let printed = "";
+  const printed = [];
   for (const [, info, body] of page.matchAll(/^```(.+)\n([^]*?)^```$/gm)) {
     const file = /file=(\S+)/.exec(info)?.[1];
     if (file) writeFiles(cwd, { [file]: body });
     const shown = info === "json" ? [body] : [];
-    for (const json of shown) expect(JSON.parse(printed)).toEqual(JSON.parse(json));
+    for (const json of shown) expect(JSON.parse(printed.at(-1))).toEqual(JSON.parse(json));
 
     for (const line of info === "sh" ? body.trim().split("\n") : []) {
       const failure = /# fails: (.*)/.exec(line)?.[1];
@@ -35,7 +36,7 @@ test("the tutorial, step by step", slow, async () => {
       expect(status, `${line}\n${stdout}${stderr}`).toBe(failure ? 1 : 0);
       expect(stdout + stderr).toContain(failure ?? "");
       if (line.startsWith("cd ")) cwd = join(cwd, line.slice(3));
-      printed = stdout;
+      printed.push(stdout);
     }
   }
 
@@ -48,7 +49,22 @@ test("the tutorial, step by step", slow, async () => {
     git: true,
     lastValidation: { status: "PASS" },
   });
-  expect(JSON.parse(await mcpgen(library, "quality")).status).toBe("PASS");
+  expect(printed).toContainEqual(expect.stringContaining("# Quality: PASS"));
+});
+
+test("the tutorial's .mcpb unpacks to a server that only reads until told otherwise", async () => {
+  const unpacked = join(folder, "unpacked");
+  await succeed(library, "npx", "--yes", packer, "unpack", "library.mcpb", unpacked);
+  const { server, user_config: settings } = readJson(unpacked, "manifest.json");
+  const toolsWith = async (chosen) => {
+    const fill = (_, key) => chosen[key] ?? settings[key].default;
+    const config = JSON.stringify(server.mcp_config).replace("${__dirname}", unpacked);
+    const client = await connect(JSON.parse(config.replaceAll(/\$\{user_config\.(\w+)\}/g, fill)));
+    return (await client.listTools()).tools.map(({ name }) => name);
+  };
+  expect(await toolsWith({})).toEqual(["find_books"]);
+  const allowed = { MCPGEN_MODES: "read,write", MCPGEN_SCOPES: "loans" };
+  expect(await toolsWith(allowed)).toEqual(["find_books", "lend_book"]);
 });
 
 test("a host's entry serves later edits, with the tarball and npx's copy gone", async () => {
@@ -89,6 +105,11 @@ test.each([
   const result = await client.callTool({ name, arguments: args });
   expect(result.isError).toBeFalsy();
   expect(result.content[0].text).toContain(expected);
+});
+
+test("from a checkout's source, validate runs the mcpgen that the project has", async () => {
+  const source = ["-C", "mcpgen-source", join(checkout, "src/bin.ts")];
+  expect(await succeed(library, "node", ...source, "validate")).toContain("PASS server");
 });
 
 test("from a checkout, init gives a project the package that npm pack makes", async () => {

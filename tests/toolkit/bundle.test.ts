@@ -9,9 +9,10 @@ const shop = `import { isMainThread } from "node:worker_threads";
 import { Size } from "@/size.js";
 import legacy from "legacy";
 console.log("Noise while loading");
+const loud = (method: () => string) => function (this: unknown) { return method.call(this) + "!"; };
 export class Shop {
   constructor(/** @env SHOP_API_KEY */ private readonly key: string) {}
-  /** @tool read */ size(): string { return [Size.Large, legacy.ending, this.key].join(" "); }
+  /** @tool read */ @loud size(): string { return [Size.Large, legacy.ending, this.key].join(" "); }
   /** @tool read @worker */ where(): string { return isMainThread ? "main" : "thread"; }
   /** @resource shop://name */ name(): string { return "小店"; }
 }`;
@@ -36,7 +37,7 @@ test("one file serves tools, threads and the SDK's part, with the project gone",
   const client = await connect({ args: [out], env: { SHOP_API_KEY: "k" } });
   const text = async (name) => (await client.callTool({ name })).content[0].text;
   expect(client.getServerVersion()).toMatchObject({ name: "sample", version: "1.2.3" });
-  expect(await text("size")).toBe("L .mjs k");
+  expect(await text("size")).toBe("L .mjs k!");
   expect(await text("where")).toBe("thread");
   expect((await client.readResource({ uri: "shop://name" })).contents[0].text).toBe("小店");
 });

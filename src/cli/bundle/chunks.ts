@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { type Plugin, rolldown } from "rolldown";
 import { isWithin, withoutBom } from "../../build/disk.ts";
 import { tsconfigFinder } from "../../build/loader/tsconfigs.ts";
-import { codeFolder, runsFromSource } from "../../build/package.ts";
+import { codeFolder } from "../../build/package.ts";
 import type { BuiltServer } from "../../build/result.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { transpile } from "../../compiler/read/transpile.ts";
@@ -15,6 +15,8 @@ export interface BundleInput {
   readonly server: BuiltServer & { readonly main: string };
   readonly name: string;
   readonly version: string;
+  /** The project imports mcpgen's sources, and not its dist. */
+  readonly fromSource: boolean;
   /** Values that must not be in the bundle, by name. */
   readonly secrets: ReadonlyMap<string, string>;
 }
@@ -30,7 +32,7 @@ export async function makeChunks(input: BundleInput): Promise<Map<string, string
     tsconfig: config.project ?? false,
     // An optional addon of BullMQ's encoder, which works without it.
     external: ["msgpackr-extract"],
-    ...(runsFromSource && { resolve: { conditionNames: ["mcpgen-source", "node", "default"] } }),
+    ...(input.fromSource && { resolve: { conditionNames: ["mcpgen-source", "node", "default"] } }),
     transform: { define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" } },
     plugins: [
       namePackage(input),

@@ -7,7 +7,7 @@ import { type PackageFile, prettyJson, readPackage, temporaryFolder } from "../p
 import { npm, outputOf } from "../project/programs.ts";
 
 /** With its 50 dependencies it is too large to install for everyone, so npm fetches it on use. */
-const packer = "@anthropic-ai/mcpb@2.1.2";
+export const packer = "@anthropic-ai/mcpb@2.1.2";
 
 const entryPoint = "server.mjs";
 

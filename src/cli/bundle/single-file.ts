@@ -2,8 +2,9 @@
 export const bundleMark = "// Bundled by mcpgen.";
 
 /**
- * One ES module that holds every chunk as a string, and gives it to Node when it is imported.
- * Node would parse inlined chunks at each start, the SDK and the Redis libraries included.
+ * One ES module that holds every chunk as text, and gives it to Node when it is imported. Node
+ * would parse inlined chunks at each start, the SDK and the Redis libraries included. The text
+ * stands in comments, which V8 skips far faster than it reads strings.
  */
 export function singleFile(chunks: ReadonlyMap<string, string>): string {
   // With ASCII only, V8 keeps the file at one byte a character.
@@ -13,7 +14,7 @@ export function singleFile(chunks: ReadonlyMap<string, string>): string {
       (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
     );
   const cases = [...chunks].map(
-    ([name, code]) => `    case ${literal(`./${name}`)}: return ${literal(code)};`,
+    ([name, code]) => `    case ${literal(`./${name}`)}: return () => { //${literal(code)}\n    };`,
   );
   return `#!/usr/bin/env node
 ${bundleMark} It runs on Node 26 or later, with nothing installed.
@@ -22,17 +23,22 @@ const isOurs = (url = "") => url === import.meta.url || url.startsWith(prefix);
 
 process.getBuiltinModule("node:module").registerHooks({
   resolve: (name, context, next) =>
-    isOurs(context.parentURL) && chunk(name) !== undefined
+    isOurs(context.parentURL) && chunk(name)
       ? { url: prefix + name, shortCircuit: true }
       : next(name, context),
   load: (url, context, next) =>
     url.startsWith(prefix)
-      ? { format: "module", source: chunk(url.slice(prefix.length)), shortCircuit: true }
+      ? { format: "module", source: codeOf(url.slice(prefix.length)), shortCircuit: true }
       : next(url, context),
 });
 
 const { isMainThread } = process.getBuiltinModule("node:worker_threads");
 export const { definition } = await import(isMainThread ? "./main.js" : "./server.js");
+
+function codeOf(name) {
+  const [, json] = /\\/\\/(.*)/.exec(chunk(name).toString());
+  return JSON.parse(json);
+}
 
 function chunk(name) {
   switch (name) {

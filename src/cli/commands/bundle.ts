@@ -9,7 +9,8 @@ import { bundleMark, singleFile } from "../bundle/single-file.ts";
 import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { print, printJson, shellWord, shortPath, withProgress } from "../output.ts";
-import { readPackage, requireMcpgen, serverName } from "../project/files.ts";
+import { readPackage, serverName } from "../project/files.ts";
+import { ownMcpgen } from "../project/own-mcpgen.ts";
 import { projectSecrets } from "../project/secrets.ts";
 
 export default defineCommand({
@@ -34,7 +35,7 @@ export default defineCommand({
 
     const config = await loadConfig(process.cwd());
     const { root } = config;
-    requireMcpgen(root);
+    const { fromSource } = ownMcpgen(root);
     const server = await withProgress("Building", () => buildServer(config, flags.server));
     const { main, requiredServices } = server;
     if (!main) {
@@ -48,7 +49,7 @@ export default defineCommand({
     const identity = { name: serverName(root, server), version: packageFile.version ?? "0.0.0" };
     const secrets = projectSecrets(root, [manifest]);
     const content = await withProgress("Bundling", async () => {
-      const input = { config, server: { ...server, main }, secrets, ...identity };
+      const input = { config, server: { ...server, main }, secrets, fromSource, ...identity };
       const code = singleFile(await makeChunks(input));
       return isMcpb ? packMcpb(root, mcpbManifest(identity, packageFile, manifest), code) : code;
     });

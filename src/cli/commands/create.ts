@@ -8,7 +8,7 @@ import { prettyJson } from "../project/files.ts";
 import { git, npm, outputOf } from "../project/programs.ts";
 import { newState, stateName } from "../project/state.ts";
 import { packSelf } from "../project/vendor.ts";
-import { printValidation, validate } from "../validate/validate.ts";
+import { printValidation, validate, type Validation } from "../validate/validate.ts";
 
 export default defineCommand({
   positionals: { dir: { type: "string", demandOption: true, describe: "A new or empty folder" } },
@@ -46,7 +46,7 @@ export default defineCommand({
       printJson({ directory: folder, name, packageName, template, validation });
     } else {
       if (validation) printValidation(validation);
-      printNextSteps(folder, flags.install);
+      printNextSteps(folder, validation);
     }
     return validation?.status === "FAIL" ? 1 : 0;
   },
@@ -80,10 +80,11 @@ async function install(folder: string): Promise<void> {
   await withProgress("Installing", () => outputOf(npm(folder, "install", ...flags), failure));
 }
 
-function printNextSteps(folder: string, isInstalled: boolean): void {
+function printNextSteps(folder: string, validation: Validation | null): void {
   const steps = [
     `cd ${shellWord(shortPath(folder))}`,
-    ...(isInstalled ? [] : ["npm install", "npx mcpgen validate"]),
+    ...(validation ? [] : ["npm install"]),
+    ...(validation?.status === "PASS" ? [] : ["npx mcpgen validate"]),
     "npx mcpgen list",
     "npx mcpgen install claude-code",
   ];

@@ -1,13 +1,11 @@
 // What an entry holds, and whether one that is already there may be changed.
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { statOf } from "../../build/disk.ts";
-import { entryFile, runsFromSource } from "../../build/package.ts";
 import type { BuiltServer } from "../../build/result.ts";
-import { envFileOf, serveCommand } from "../../build/run.ts";
+import { envFileOf } from "../../build/run.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
-import { requireMcpgen } from "../project/files.ts";
+import { stdioCommand } from "../project/own-mcpgen.ts";
 import type { Entry, Host } from "./hosts.ts";
 
 /** `serve` rebuilds first, so the entry outlives every edit. Secrets stay in `.env`. */
@@ -17,26 +15,13 @@ export function localEntry(
   server: Pick<BuiltServer, "id">,
   settings: readonly string[],
 ): Entry {
-  const [command, ...serve] = serveCommand(config, server);
-  const ownBin = projectBin(config.root);
-  const args = [
-    `--env-file-if-exists=${envFileOf(config.root)}`,
-    ...serve.map((word) => (word === entryFile("bin") && !runsFromSource ? ownBin : word)),
-    "--stdio",
-    ...settings,
-  ];
+  const [command, ...serve] = stdioCommand(config, server);
+  const args = [`--env-file-if-exists=${envFileOf(config.root)}`, ...serve, ...settings];
   const expanded = [command, ...args].find((word) => host.expands?.test(word));
   if (expanded) {
     throw new CliError(`${host.title} would read the $ in ${expanded} as a variable. Rename that.`);
   }
   return { ...host.local, command, args };
-}
-
-/** The running mcpgen may sit in npx's cache, and a link's target may change with each upgrade. */
-function projectBin(root: string): string {
-  const installed = requireMcpgen(root);
-  const linked = join(root, "node_modules/mcpgen");
-  return join(statOf(linked) ? linked : installed, "dist/bin.js");
 }
 
 /** Hosts take only these characters in a name. */

@@ -75,13 +75,6 @@ export function installedPackage(root: string, name: string): string | undefined
   }
 }
 
-/** Generated code imports mcpgen, so a project needs its own. */
-export function requireMcpgen(root: string): string {
-  const folder = installedPackage(root, "mcpgen");
-  if (folder) return folder;
-  throw new CliError("mcpgen is not installed in this project. Run `npm install`.");
-}
-
 /** What the running server calls itself. */
 export function serverName(root: string, { config }: Pick<BuiltServer, "config">): string {
   return config.name ?? readPackage(root).name ?? basename(root);

@@ -2,12 +2,11 @@ import { build } from "../../build/build.ts";
 import { loadConfig } from "../../build/config.ts";
 import { BuildError } from "../../build/problems.ts";
 import { type BuiltServer, readManifest } from "../../build/result.ts";
-import { serveCommand } from "../../build/run.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
 import { count, paint, print, withProgress } from "../output.ts";
 import { describeTools, listLocalTools } from "../project/client.ts";
-import { requireMcpgen } from "../project/files.ts";
+import { stdioCommand } from "../project/own-mcpgen.ts";
 import { recordValidation } from "../project/state.ts";
 import { typeErrors } from "../project/typecheck.ts";
 import { renderProblems } from "../report.ts";
@@ -64,11 +63,10 @@ async function* runSteps(root: string): AsyncGenerator<Step> {
 
 async function tryServer(config: ProjectConfig, server: BuiltServer): Promise<Step> {
   const label = config.servers.length > 1 ? `${server.id}: ` : "";
-  const everything = ["--stdio", "--modes", "read,write,execute", "--scopes", "*"];
+  const everything = ["--modes", "read,write,execute", "--scopes", "*"];
   try {
-    requireMcpgen(config.root);
     const tools = await listLocalTools(
-      [...serveCommand(config, server), ...everything],
+      [...stdioCommand(config, server), ...everything],
       process.env,
     );
     const detail = `${label}a client listed ${describeTools(tools)}`;

@@ -12,7 +12,7 @@ export function envFileOf(root: string): string {
 }
 
 /** A variable that is already set wins. A second call replaces what the first one set. */
-export function loadEnvFile(root: string): void {
+function loadEnvFile(root: string): void {
   for (const name of loaded) delete process.env[name];
   loaded.clear();
   const file = envFileOf(root);

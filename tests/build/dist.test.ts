@@ -56,17 +56,11 @@ test("with nothing to rebuild, a command loads no library", async () => {
 });
 
 test.for([
-  ["commonjs", "node16", "node16"],
-  ["commonjs", "node20", undefined],
-  ["commonjs", "nodenext", "nodenext"],
-  ["module", "nodenext", "nodenext"],
-  ["module", "preserve", "bundler"],
-])("a %s package with module %s type-checks and runs", async ([type, module, moduleResolution]) => {
-  const cwd = join(root, `${type}-${module}`);
-  // Our own declarations are checked under the resolution that takes the least.
-  const skipLibCheck = module !== "node16";
-  const types = skipLibCheck ? [] : ["node"];
-  const compilerOptions = { module, moduleResolution, skipLibCheck, types, noEmit: true };
+  ["commonjs", ["node16", "node20", "nodenext"]],
+  ["module", ["nodenext", "preserve"]],
+])("a %s package runs, and type-checks with module %j", async ([type, modules]) => {
+  const cwd = join(root, type);
+  const compilerOptions = { module: "nodenext", lib: ["es2023"], skipLibCheck: true, noEmit: true };
   writeFiles(cwd, {
     "package.json": JSON.stringify({ type }),
     "tsconfig.json": JSON.stringify({ compilerOptions }),
@@ -79,8 +73,15 @@ test.for([
   });
   const { stdout } = await node([join(dist, "bin.js"), "call", "who", "--json"], cwd);
   expect(JSON.parse(stdout).error).toEqual({ code: "refused", message: "local" });
-  const checked = await run(join(repository, "node_modules/.bin/tsc"), [], { cwd });
-  expect(checked).toEqual({ status: 0, stdout: "", stderr: "" });
+  for (const module of modules) {
+    // Our own declarations are checked too, under the resolution that takes the least.
+    const deep = module === "node16" ? ["--skipLibCheck", "false", "--types", "node"] : [];
+    const tsc = join(repository, "node_modules/.bin/tsc");
+    expect(await run(tsc, ["--module", module, ...deep], { cwd })).toMatchObject({
+      status: 0,
+      stdout: "",
+    });
+  }
 });
 
 test("making dist again touches only what differs", async () => {

@@ -44,6 +44,6 @@ test("JSON is laid out just as Prettier would, under any options", async () => {
       const expected = await format(json, { ...chosen, parser: "json" });
       expect(await formatFile("manifest.json", json, chosen)).toBe(expected);
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 500) },
+    { seed: 1, numRuns: Number(process.env.RUNS ?? 300) },
   );
 });

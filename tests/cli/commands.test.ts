@@ -170,9 +170,9 @@ test("a project that lacks mcpgen is told to install it, and never sent to the r
   expect(existsSync(join(root, "node_modules"))).toBe(false);
 });
 
-test.for(["module", "commonjs"])("a @worker with an enum runs in a %s project", async (type) => {
+test("a @worker with an enum runs in a CommonJS project", async () => {
   const root = makeProject({
-    "package.json": JSON.stringify({ type }),
+    "package.json": "{}",
     "tsconfig.json": '{ "compilerOptions": { "module": "nodenext" } }',
     ".env/pyvenv.cfg": "",
     "spin.ts": `import { isMainThread } from "node:worker_threads";

@@ -96,8 +96,10 @@ test.for([
       "src/one.ts": `enum Late { One = 1 }\n${toolFile("one", { answer: "Late.One" })}`,
     });
     await eventually(() => seen.tools).toContain("one");
-    writeFiles(root, { ".env": "MARK=!", ...say("last") });
+    expect(log()).not.toContain("Restart");
+    writeFiles(root, { ".env": "MARK=!\nMCPGEN_MODES=write", ...say("last") });
     await eventually(() => call("speak")).toBe("last!");
+    await eventually(log).toContain("Restart to apply");
     await client.close();
     await eventually(events).toContain("disposed last;");
   },

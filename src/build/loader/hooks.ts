@@ -4,7 +4,7 @@ import { dirname, extname, join, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { type ModuleFormat, transpile } from "../../compiler/read/transpile.ts";
 import { Cache } from "../cache.ts";
-import { digest, isWithin, readText, statOf, withoutBom } from "../disk.ts";
+import { digest, readText, statOf, withoutBom } from "../disk.ts";
 import { codeFolder } from "../package.ts";
 import { type Project, type Tsconfig, tsconfigFinder } from "./tsconfigs.ts";
 
@@ -17,7 +17,7 @@ export interface Hooks {
 function sourceAt(url: string | undefined): string | undefined {
   if (!url?.startsWith("file:")) return undefined;
   const path = fileURLToPath(url);
-  const isOwn = !path.includes(`${sep}node_modules${sep}`) && !isWithin(codeFolder, path);
+  const isOwn = !path.includes(`${sep}node_modules${sep}`) && !path.startsWith(codeFolder + sep);
   return isOwn && /\.([cm]?ts|tsx)$/.test(path) ? path : undefined;
 }
 
@@ -32,21 +32,29 @@ function fileMeantBy(path: string): string | undefined {
   ].find((each) => !/\.d\.[cm]?ts$/.test(each) && statOf(each)?.isFile());
 }
 
+const moduleFolders = new Map<string, boolean>();
+
+function isInModulePackage(path: string): boolean {
+  return moduleFolders.getOrInsertComputed(dirname(path), () => {
+    const file = findPackageJSON(pathToFileURL(path));
+    const text = file?.endsWith("package.json") && readText(file);
+    return (JSON.parse(withoutBom(text || "{}")) as { type?: string }).type === "module";
+  });
+}
+
 function formatOf(path: string, text: string, { options }: Tsconfig): ModuleFormat {
   const ending = extname(path);
   if (ending === ".mts" || ending === ".cts") return ending === ".mts" ? "module" : "commonjs";
   const { module = "" } = options as { module?: string };
   if (/^(es|preserve|commonjs)/i.test(module)) return /^c/i.test(module) ? "commonjs" : "module";
-  const packageFile = findPackageJSON(pathToFileURL(path));
-  const manifest = packageFile?.endsWith("package.json") && readText(packageFile);
-  const { type } = JSON.parse(withoutBom(manifest || "{}")) as { type?: string };
-  if (type === "module") return "module";
+  if (isInModulePackage(path)) return "module";
   // Where no tsconfig says which it is, a file is a module unless it needs CommonJS.
   const needsCommonjs = /\b(__dirname|__filename|require\(|module\.exports)/.test(text);
   return module || (needsCommonjs && !text.includes("import.meta")) ? "commonjs" : "module";
 }
 
 export function createHooks(project: Project): Hooks {
+  moduleFolders.clear();
   const tsconfigOf = tsconfigFinder(project);
   const cache = new Cache<{ from: string; code: string }>(project.root, "modules");
   // Any new install of mcpgen, whatever its version number.

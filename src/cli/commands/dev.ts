@@ -51,11 +51,21 @@ export default defineCommand({
   },
 });
 
+/** What a server's settings are made from, as text to compare. */
+function settingsOf({ application }: GeneratedServer): string {
+  const variables = Object.entries(process.env).filter(([name]) => name.startsWith("MCPGEN_"));
+  const options = application.options.map((each) => ({ ...each, middleware: undefined }));
+  const asText = (_: string, value: unknown): unknown =>
+    typeof value === "function" ? String(value) : value;
+  return JSON.stringify([options, variables.map(String).sort()], asText);
+}
+
 async function keepReloading(
   server: GeneratedServer,
   updates: AsyncIterable<Fresh | undefined>,
   retiring: AsyncDisposableStack,
 ): Promise<void> {
+  const settings = settingsOf(server);
   for await (const fresh of updates) {
     if (!fresh) {
       note("Still serving the last good version.");
@@ -66,6 +76,8 @@ async function keepReloading(
       const retired = server.replace(fresh.server).catch(reportError);
       retiring.defer(() => retired);
       note(`${paint("green", "✓", process.stderr)} Reloaded: ${describeCounts(fresh.built)}`);
+      if (settingsOf(fresh.server) !== settings)
+        note("The settings have changed. Restart to apply them.");
     }
   }
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { bridgeStdio } from "../../src/serve/sdk/stdio.ts";
 import { run } from "../support/project.ts";
 import { build } from "./support.ts";
 
-const { main } = await build();
+const { main, start } = await build();
 
 /** Pipes these lines in, closes stdin, and gives all that came out. */
 async function converse(...messages) {
@@ -19,11 +20,70 @@ async function converse(...messages) {
 
 const rpc = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
 
+const envelope = {
+  "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+  "io.modelcontextprotocol/clientCapabilities": {},
+};
+
+test.each([{}, { _meta: envelope }])(
+  "a read or a prompt has one answer, by either way: %j",
+  async (era) => {
+    const replies = new Map();
+    const bridge = bridgeStdio((await start()).serving(), (reply) => {
+      const { id, ...rest } = JSON.parse(JSON.stringify(reply).replace(/error id \w+/, ""));
+      replies.set(id, rest);
+    });
+    const uris = [
+      "welcome",
+      "logo",
+      "books/7",
+      "books/0",
+      "books/100",
+      "payroll/ann",
+      "broken",
+      "no",
+    ];
+    const values = [
+      { title: "Emma", tone: "" },
+      { title: "?" },
+      { title: "!" },
+      { title: 1 },
+      undefined,
+    ];
+    const requests = [
+      ...uris.map((uri) => ["resources/read", { uri: `lib://${uri}` }]),
+      ...values.map((it) => ["prompts/get", { name: "review", arguments: it }]),
+    ];
+    for (const [method, params] of requests) {
+      // A param that means nothing leaves the request to the SDK.
+      bridge.receive(rpc("sdk", method, { ...params, ...era, unknown: true }));
+      await bridge.answered();
+      bridge.receive(rpc("plain", method, { ...params, ...era }));
+      await bridge.answered();
+      expect(replies.get("plain")).toEqual(replies.get("sdk"));
+    }
+    expect(replies.get("plain").error.code).toBe(-32602);
+    await bridge.close();
+  },
+);
+
+test("a cancelled read gets no answer", async () => {
+  const replies = [];
+  const gate = Promise.withResolvers();
+  const middleware = [(call, next) => (call.name === "logo" ? gate.promise.then(next) : next())];
+  const bridge = bridgeStdio((await start({ middleware })).serving(), ({ id }) => replies.push(id));
+  bridge.receive(rpc(1, "resources/read", { uri: "lib://welcome" }));
+  await bridge.answered();
+  bridge.receive(rpc(2, "resources/read", { uri: "lib://logo" }));
+  bridge.receive({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 2 } });
+  await bridge.answered();
+  gate.resolve();
+  await bridge.close();
+  expect(replies).toEqual([1]);
+});
+
 test("the SDK takes over without running or answering the first request again", async () => {
-  const _meta = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {},
-  };
+  const _meta = envelope;
   const replies = await converse(
     rpc(1, "tools/call", { name: "events", _meta }),
     rpc(2, "resources/read", { uri: "lib://welcome", _meta }),
@@ -68,4 +128,17 @@ test("at the end of input, a running call is answered and an open question runs 
     { method: "elicitation/create" },
     { id: 3, result: { _meta: { "mcpgen/error": { code: "unavailable" } } } },
   ]);
+});
+
+test("a change that is the first thing to need the SDK is announced", async () => {
+  const sent = [];
+  const bridge = bridgeStdio((await start()).serving(), (message) => sent.push(message));
+  const clientInfo = { name: "test", version: "1" };
+  bridge.replay(
+    rpc(1, "initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo }),
+  );
+  bridge.notify({ list: "tool" });
+  bridge.notify({ uri: "lib://welcome" });
+  await bridge.close();
+  expect(sent).toEqual([{ jsonrpc: "2.0", method: "notifications/tools/list_changed" }]);
 });

@@ -12,6 +12,8 @@ export interface Client {
   readonly capabilities: () => ClientCapabilities | undefined;
   /** Where an old-era client's subscriptions are kept. */
   readonly subscriptions?: Subscriptions | undefined;
+  /** Writes a notification straight to the client, where there is such a way. */
+  readonly send?: (notification: object) => void;
   /** It is the user's own SDK server that serves it. */
   readonly isMounted?: true;
 }

@@ -49,7 +49,9 @@ export class SdkPeer implements Peer {
       ...(Number.isFinite(total) && { total }),
       ...(message !== undefined && { message }),
     };
-    notify({ method: "notifications/progress", params }).catch(ignoreGoneClient);
+    const method = "notifications/progress";
+    if (this.#client.send) this.#client.send({ jsonrpc: "2.0", method, params });
+    else notify({ method, params }).catch(ignoreGoneClient);
   };
 
   readonly log = (level: keyof Context["log"], data: unknown): void => {

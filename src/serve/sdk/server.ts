@@ -3,11 +3,8 @@
 import {
   McpServer,
   Server,
-  specTypeSchemas,
   type ServerContext,
   type ServerOptions,
-  type StandardSchemaV1,
-  type StandardSchemaV1Sync,
 } from "@modelcontextprotocol/server";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Kind } from "../../runtime/entry.ts";
@@ -18,6 +15,7 @@ import type { Client } from "./client.ts";
 import { logSdkError, maskedError } from "./errors.ts";
 import { handlers, type Handler } from "./handlers/table.ts";
 import { checkHeadersOf } from "./handlers/tools.ts";
+import { paramsAsSent } from "./params.ts";
 
 const tasksExtension = "io.modelcontextprotocol/tasks";
 
@@ -30,7 +28,7 @@ export class SdkServer {
   /** What the SDK's serving functions are given. */
   readonly product: McpServer | Server;
   readonly server: Server;
-  readonly #client: Client;
+  readonly client: Client;
   readonly #era: Era;
 
   /** @param only - The one request that it will serve, where that is known. */
@@ -44,7 +42,7 @@ export class SdkServer {
     };
     const { name } = isRecord(only) && isRecord(only.params) ? only.params : {};
     const tool = typeof name === "string" && core.pipeline.findTool(name, client.channel);
-    if (tool && tool.operation.usesHeaders && methodOf(only) === "tools/call") {
+    if (era === "modern" && tool && tool.operation.usesHeaders && methodOf(only) === "tools/call") {
       this.product = new McpServer(core.info, options);
       checkHeadersOf(this.product, tool);
       this.server = this.product.server;
@@ -53,7 +51,7 @@ export class SdkServer {
     }
     this.server.getCapabilities = () => catalogOf(core).capabilities[era];
     this.server.onerror = (error) => logSdkError(core, error);
-    this.#client = { ...client, capabilities: () => this.server.getClientCapabilities() };
+    this.client = { ...client, capabilities: () => this.server.getClientCapabilities() };
     this.#era = era;
     this.offer(methodOf(only));
   }
@@ -63,19 +61,19 @@ export class SdkServer {
     for (const [feature, methods] of Object.entries(handlers)) {
       for (const method in methods) {
         if ((only ?? method) !== method || !this.#has(feature)) continue;
-        setHandler(this.server, method, methods[method] as Handler, this.#client);
+        setHandler(this.server, method, methods[method] as Handler, this.client);
       }
     }
   }
 
   async offerTasks(): Promise<void> {
     if (!this.server.getCapabilities().extensions?.[tasksExtension]) return;
-    const { core, caller } = this.#client;
+    const { core, caller } = this.client;
     (await import("../tasks/protocol.ts")).taskHandlers(core, this.server, { caller });
   }
 
   #has(feature: string): boolean {
-    const { core } = this.#client;
+    const { core } = this.client;
     const isAdvertised = `${feature}s` in catalogOf(core).capabilities[this.#era];
     return isAdvertised || core.registry.kindsSeen.has(feature as Kind);
   }
@@ -92,21 +90,6 @@ function setHandler(server: Server, method: string, handler: Handler, client: Cl
   const params = paramsAsSent.get(method);
   if (params) server.setRequestHandler(method, { params }, answer);
   else server.setRequestHandler(method as "ping", (request, mcp) => answer(request.params, mcp));
-}
-
-/** The SDK's parsed copy of the arguments lacks a key such as `__proto__`, which is to be refused. */
-const paramsAsSent = new Map([
-  // The SDK has checked a `tools/call` before any handler sees it.
-  ["tools/call", asSent()],
-  ["prompts/get", asSent(specTypeSchemas.GetPromptRequestParams)],
-]);
-
-function asSent(schema?: StandardSchemaV1Sync): StandardSchemaV1 {
-  const validate = (value: unknown): StandardSchemaV1.Result<unknown> => {
-    const checked = schema?.["~standard"].validate(value);
-    return checked?.issues ? checked : { value };
-  };
-  return { "~standard": { version: 1, vendor: "mcpgen", validate } };
 }
 
 export function methodOf(message: unknown): string | undefined {

@@ -12,6 +12,7 @@ import { readPlain, type Era } from "../wire/plain.ts";
 import { narrowListen, noticeOf } from "./changes.ts";
 import { logSdkError } from "./errors.ts";
 import { SdkServer } from "./server.ts";
+import { Shortcut } from "./shortcut.ts";
 
 const replayId = "mcpgen/replay";
 const invalidRequest = { code: -32600, message: "Invalid Request: not a JSON-RPC 2.0 message." };
@@ -25,6 +26,7 @@ export class StdioBridge {
   readonly #send: (message: object) => void;
   readonly #transport: Transport;
   readonly #handle: StdioServerHandle;
+  readonly #shortcut: Shortcut;
   readonly #subscriptions = new Set<string>();
   readonly #unanswered = new Set<unknown>();
   #allAnswered: PromiseWithResolvers<void> | undefined;
@@ -33,6 +35,7 @@ export class StdioBridge {
   constructor(core: Core, send: (message: object) => void) {
     this.#core = core;
     this.#send = send;
+    this.#shortcut = new Shortcut(send);
     const transport: Transport = {
       start: async () => {},
       close: async () => transport.onclose?.(),
@@ -56,14 +59,25 @@ export class StdioBridge {
   }
 
   receive(json: unknown): void {
-    const message = readPlain(json) ? (json as JSONRPCMessage) : this.#parse(json);
+    const plain = readPlain(json);
+    if (
+      plain &&
+      this.#serving?.era === plain.era &&
+      this.#shortcut.take(this.#serving.sdk.client, plain)
+    )
+      return;
+    const message = plain ? (json as JSONRPCMessage) : this.#parse(json);
     if (!message) return;
     if (!("method" in message)) return this.#toSdk(message);
     if (message.method === "subscriptions/listen") {
       return this.#toSdk(narrowListen(this.#core, this.#core.localCaller, message));
     }
-    if ("id" in message) this.#unanswered.add(message.id);
-    else if (message.method === "notifications/cancelled") this.#settle(message.params?.requestId);
+    if ("id" in message) {
+      this.#unanswered.add(message.id);
+    } else if (message.method === "notifications/cancelled") {
+      this.#shortcut.cancel(message.params?.requestId);
+      this.#settle(message.params?.requestId);
+    }
     this.#toSdk(message);
   }
 
@@ -82,6 +96,7 @@ export class StdioBridge {
   }
 
   async answered(): Promise<void> {
+    await this.#shortcut.answered();
     if (this.#unanswered.size > 0) await (this.#allAnswered ??= Promise.withResolvers()).promise;
   }
 
@@ -94,7 +109,13 @@ export class StdioBridge {
   async #serve(era: Era): Promise<SdkServer["product"]> {
     const core = this.#core;
     const subscriptions = this.#subscriptions;
-    const client = { core, channel: "stdio", caller: core.localCaller, subscriptions } as const;
+    const client = {
+      core,
+      channel: "stdio",
+      caller: core.localCaller,
+      subscriptions,
+      send: this.#send,
+    } as const;
     const sdk = new SdkServer(client, era);
     this.#serving = { sdk, era };
     await sdk.offerTasks();

@@ -1,4 +1,5 @@
 import { ToolError, type Caller, type Context, type Message, type ResourceEntry } from "mcpgen";
+import { ProtocolError } from "mcpgen/sdk";
 
 export class Library {
   /**
@@ -84,6 +85,7 @@ export class Library {
     tone: "kind" | "keen" | "harsh" = "kind",
     /** @integer */ words = 50,
   ): string {
+    if (title === "!") throw new ProtocolError(-32002, "Gone.");
     if (title === "?") throw new ToolError("No such book.", { code: "unknown_book" });
     return `Review ${title}: ${tone}, ${words + 1} words`;
   }

@@ -1,36 +1,29 @@
-import type {
-  GetPromptRequestParams,
-  GetPromptResult,
-  ListPromptsResult,
-  ServerContext,
-} from "@modelcontextprotocol/server";
+import type { GetPromptRequestParams, ListPromptsResult } from "@modelcontextprotocol/server";
 import type { Entry } from "../../../runtime/entry.ts";
 import type { Prompt } from "../../../runtime/operations.ts";
 import { describePrompt } from "../../wire/lists.ts";
 import type { Client } from "../client.ts";
-import { invalidParams, protocolError } from "../errors.ts";
-import { runRound } from "../round.ts";
+import { invalidParams } from "../errors.ts";
+import type { Plan } from "./plan.ts";
 
 export function listPrompts({ core, channel, caller }: Client): ListPromptsResult {
   const prompts: object[] = core.visible("prompt", channel, caller).map(describePrompt);
   return { prompts } as ListPromptsResult;
 }
 
-export async function getPrompt(
+export function planPrompt(
   client: Client,
   { name, arguments: sent = {} }: GetPromptRequestParams,
-  mcp: ServerContext,
-): Promise<GetPromptResult> {
+): Plan {
   const entry = findPrompt(client, name);
   const { description, arguments: declared } = entry.operation;
   // A host shows a field for each argument, and sends those left blank as empty text.
   const isBlank = (key: string): boolean =>
     sent[key] === "" && declared.some((it) => it.name === key && !it.required);
-  const args = Object.fromEntries(Object.entries(sent).filter(([key]) => !isBlank(key)));
-  const outcome = await runRound(client, mcp, entry, args);
-  if (outcome.status === "error") throw protocolError(outcome);
-  if (outcome.status === "reply") return outcome.result as GetPromptResult;
-  return { description, messages: outcome.data } as GetPromptResult;
+  const args = Object.values(sent).includes("")
+    ? Object.fromEntries(Object.entries(sent).filter(([key]) => !isBlank(key)))
+    : sent;
+  return { entry, args, resultOf: ({ data }) => ({ description, messages: data }) };
 }
 
 export function findPrompt({ core }: Client, name: string): Entry<Prompt> {

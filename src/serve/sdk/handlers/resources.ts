@@ -9,12 +9,13 @@ import * as encode from "../../../runtime/codecs/encode.ts";
 import { resourceContents } from "../../../runtime/content.ts";
 import type { Entry } from "../../../runtime/entry.ts";
 import type { Invocation, Resource } from "../../../runtime/operations.ts";
+import type { Success } from "../../../runtime/outcome.ts";
 import { describeResource, isTemplate } from "../../wire/lists.ts";
 import { catalogOf, type FoundResource } from "../catalog.ts";
 import type { Client } from "../client.ts";
-import { invalidParams, protocolError } from "../errors.ts";
-import { runRound } from "../round.ts";
+import { invalidParams } from "../errors.ts";
 import { runFacet } from "./facet.ts";
+import type { Plan } from "./plan.ts";
 
 const maybe = encode.optional(encode.string());
 const listing = encode.array(
@@ -56,23 +57,18 @@ async function listUnder(
   return (items ?? []).map((item) => ({ name: item.uri, description, mimeType, ...item }));
 }
 
-export async function readResource(
-  client: Client,
-  { uri }: { uri: string },
-  mcp: ServerContext,
-): Promise<ReadResourceResult> {
+export function planRead(client: Client, { uri }: { uri: string }): Plan {
   const { entry, variables } = findResource(client, uri);
-  const outcome = await runRound(client, mcp, entry, variables);
-  if (outcome.status === "error") throw protocolError(outcome);
-  if (outcome.status === "reply") return outcome.result as ReadResourceResult;
-  const { data, json } = outcome;
-  if (data === undefined) throw notFound(uri);
   const { mimeType } = entry.operation;
-  const contents =
-    json === undefined
-      ? resourceContents(uri, data as string | Uint8Array, mimeType)
-      : resourceContents(uri, json, mimeType ?? "application/json");
-  return { contents: [contents] };
+  const resultOf = ({ data, json }: Success): ReadResourceResult => {
+    if (data === undefined) throw notFound(uri);
+    const contents =
+      json === undefined
+        ? resourceContents(uri, data as string | Uint8Array, mimeType)
+        : resourceContents(uri, json, mimeType ?? "application/json");
+    return { contents: [contents] };
+  };
+  return { entry, args: variables, resultOf };
 }
 
 export async function subscribe(

@@ -2,9 +2,11 @@ import type { ServerContext } from "@modelcontextprotocol/server";
 import type { Kind } from "../../../runtime/entry.ts";
 import type { Client } from "../client.ts";
 import { invalidParams } from "../errors.ts";
+import { runRound } from "../round.ts";
 import { complete } from "./completion.ts";
-import { getPrompt, listPrompts } from "./prompts.ts";
-import { listResources, listTemplates, readResource, subscribe, unsubscribe } from "./resources.ts";
+import { finish, type Planner } from "./plan.ts";
+import { listPrompts, planPrompt } from "./prompts.ts";
+import { listResources, listTemplates, planRead, subscribe, unsubscribe } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
 
 /** The SDK has checked the params against the method's schema. */
@@ -16,13 +18,20 @@ export const handlers: Readonly<Record<Kind | "completion", Readonly<Record<stri
   resource: {
     "resources/list": onePage(listResources),
     "resources/templates/list": onePage(listTemplates),
-    "resources/read": readResource,
+    "resources/read": planned(planRead),
     "resources/subscribe": subscribe,
     "resources/unsubscribe": unsubscribe,
   },
-  prompt: { "prompts/list": onePage(listPrompts), "prompts/get": getPrompt },
+  prompt: { "prompts/list": onePage(listPrompts), "prompts/get": planned(planPrompt) },
   completion: { "completion/complete": complete },
 };
+
+function planned(planner: Planner): Handler {
+  return async (client, params, mcp) => {
+    const plan = planner(client, params);
+    return finish(plan, await runRound(client, mcp, plan.entry, plan.args));
+  };
+}
 
 function onePage(list: Handler): Handler {
   return (client, params: { cursor?: string } | undefined, mcp) => {

@@ -11,6 +11,7 @@ import { createCancellations, type Cancellations } from "../../http/cancellation
 import { openSession, readSession, sessionHeader } from "../../http/session.ts";
 import { catalogOf } from "../catalog.ts";
 import { maskedError } from "../errors.ts";
+import { talksBack } from "../handlers/plan.ts";
 import { accept, acceptsOf, refuse } from "../responses.ts";
 import { SdkServer } from "../server.ts";
 import { Exchange } from "./exchange.ts";
@@ -60,7 +61,7 @@ export class LegacyPosts {
     const [first] = requests;
     if (first?.method === "initialize") exchange.headersFor = (it) => newSession(first, it);
     await server.connect(exchange);
-    if (session && requests.some((message) => this.#talksBack(message))) {
+    if (session && requests.some((message) => this.#needsHandshake(message))) {
       // A client that takes no stream cannot be asked, whatever it has declared.
       const handshake = accepts.stream ? readSession(session.id) : undefined;
       if (handshake) await exchange.replay("initialize", handshake);
@@ -94,7 +95,7 @@ export class LegacyPosts {
   }
 
   /** Only a request that can talk back pays for the replay. */
-  #talksBack({ method, params: { name, uri } = {} }: JSONRPCRequest): boolean {
+  #needsHandshake({ method, params: { name, uri } = {} }: JSONRPCRequest): boolean {
     const { registry } = this.#core;
     const catalog = catalogOf(this.#core);
     if (method === "resources/list" || method === "completion/complete") {
@@ -104,9 +105,7 @@ export class LegacyPosts {
       typeof uri === "string" && method === "resources/read"
         ? catalog.findResource(uri)?.entry
         : registry.find(method === "prompts/get" ? "prompt" : "tool", name as string);
-    if (!entry) return false;
-    const { usesContext, mayAsk } = entry.operation;
-    return entry.asksFirst || (usesContext ?? mayAsk ?? false);
+    return entry !== undefined && talksBack(entry);
   }
 
   /** Keeps an exchange within reach of cancellations and of shutdown, until it has finished. */
@@ -126,7 +125,7 @@ export class LegacyPosts {
       exchange.finished.then(() => {
         this.#exchanges.delete(exchange);
         for (const unwatch of watches) unwatch();
-        return exchange.close();
+        exchange.stopAsking("The call has ended.");
       }),
     );
   }

@@ -42,6 +42,17 @@ test("one file serves tools, threads and the SDK's part, with the project gone",
   expect((await client.readResource({ uri: "shop://name" })).contents[0].text).toBe("小店");
 });
 
+test("a CommonJS project's bundle runs beside its package.json", async () => {
+  const root = makeProject({
+    "package.json": '{ "name": "old", "type": "commonjs" }',
+    "src/a.ts": `import threads = require("node:worker_threads");
+      /** @tool read @worker */ export function where(): string { return threads.isMainThread ? "main" : "thread"; }`,
+  });
+  await mcpgen(root, ["bundle", "--out", "a b#c.js"]);
+  const client = await connect({ args: [join(root, "a b#c.js")] });
+  expect((await client.callTool({ name: "where" })).content[0].text).toBe("thread");
+});
+
 test("refuses a secret, an addon and a missing package, all at once", async () => {
   const root = makeProject(files);
   writeFiles(root, {

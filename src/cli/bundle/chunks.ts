@@ -80,7 +80,10 @@ function compileAsServed(config: ProjectConfig): Plugin {
     name: "compile-as-served",
     transform(code, id) {
       if (!isProjects(id) || !/\.([cm]?ts|tsx)$/.test(id)) return null;
-      const compiled = transpile(id, withoutBom(code), "module", tsconfigOf(id).options);
+      // An ES module has no way to say these two.
+      const isCommonJs = /\bimport\s+[\w$]+\s*=\s*require\b|^\s*export\s*=/m.test(code);
+      const format = isCommonJs ? "commonjs" : "module";
+      const compiled = transpile(id, withoutBom(code), format, tsconfigOf(id).options);
       return { code: compiled, moduleType: "js" };
     },
   };

@@ -2,9 +2,11 @@
 export const bundleMark = "// Bundled by mcpgen.";
 
 /**
- * One ES module that holds every chunk as text, and gives it to Node when it is imported. Node
+ * One script that holds every chunk as text, and gives it to Node when it is imported. Node
  * would parse inlined chunks at each start, the SDK and the Redis libraries included. The text
  * stands in comments, which V8 skips far faster than it reads strings.
+ *
+ * It may land in either kind of package, so it is valid as an ES module and as CommonJS.
  */
 export function singleFile(chunks: ReadonlyMap<string, string>): string {
   // With ASCII only, V8 keeps the file at one byte a character.
@@ -18,8 +20,11 @@ export function singleFile(chunks: ReadonlyMap<string, string>): string {
   );
   return `#!/usr/bin/env node
 ${bundleMark} It runs on Node 26 or later, with nothing installed.
-const prefix = \`\${import.meta.url}?\`;
-const isOurs = (url = "") => url === import.meta.url || url.startsWith(prefix);
+const [{ scriptName }] = process.getBuiltinModule("node:util").getCallSites(1);
+const { pathToFileURL } = process.getBuiltinModule("node:url");
+const self = scriptName.startsWith("file:") ? scriptName : pathToFileURL(scriptName).href;
+const prefix = self + "?";
+const isOurs = (url = "") => url === self || url.startsWith(prefix);
 
 process.getBuiltinModule("node:module").registerHooks({
   resolve: (name, context, next) =>
@@ -33,7 +38,7 @@ process.getBuiltinModule("node:module").registerHooks({
 });
 
 const { isMainThread } = process.getBuiltinModule("node:worker_threads");
-export const { definition } = await import(isMainThread ? "./main.js" : "./server.js");
+import(isMainThread ? "./main.js" : "./server.js");
 
 function codeOf(name) {
   const [, json] = /\\/\\/(.*)/.exec(chunk(name).toString());

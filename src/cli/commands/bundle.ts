@@ -19,7 +19,7 @@ export default defineCommand({
       type: "string",
       requiresArg: true,
       demandOption: true,
-      describe: "The file to write: .mjs or .js for Node, .mcpb for Claude Desktop",
+      describe: "The file to write: .js, .mjs or .cjs for Node, .mcpb for Claude Desktop",
     },
     server: serverFlag,
     json: jsonFlag,
@@ -66,7 +66,7 @@ export default defineCommand({
 });
 
 function refuseBadScript(file: string): void {
-  if (!/\.m?js$/.test(file)) throw new CliError("--out must end in .mjs, .js or .mcpb.");
+  if (!/\.[cm]?js$/.test(file)) throw new CliError("--out must end in .js, .mjs, .cjs or .mcpb.");
   const present = readText(file);
   if (present && !present.split("\n", 2)[1]?.startsWith(bundleMark)) {
     throw new CliError(

@@ -28,7 +28,7 @@ describe.each([
   ["@modelcontextprotocol/sdk", V1Server],
   ["@modelcontextprotocol/server", McpServer],
 ])("in an McpServer from %s", (_, SdkServer) => {
-  async function connect({ answers = [], authInfo } = {}) {
+  async function connect({ answers = [], authInfo, capabilities } = {}) {
     const sdk = new SdkServer(info, { capabilities: { logging: {} } });
     sdk.registerTool("before", {}, byHand);
     mount(server, sdk);
@@ -37,7 +37,7 @@ describe.each([
     const send = near.send.bind(near);
     near.send = (message, options) => send(message, { ...options, authInfo });
     await sdk.connect(far);
-    const client = newClient(answers);
+    const client = capabilities ? new Client(info, { capabilities }) : newClient(answers);
     client.notices = [];
     client.fallbackNotificationHandler = async (notice) => void client.notices.push(notice);
     await client.connect(near);
@@ -86,6 +86,16 @@ describe.each([
     await client.call("shred", { path: "b" });
     expect(await eventsOf(server)).toEqual(["shred b 1"]);
     expect((await client.call("publish")).content[0].text).toBe('published: {"roots":[]}');
+  });
+
+  test("a client is asked only what it has declared", async () => {
+    const client = await connect({ capabilities: {} });
+    const shredding = await client.callTool({ name: "shred", arguments: { path: "a" } });
+    expect(errorOf(shredding).code).toBe("confirmation_required");
+    expect(await client.callTool({ name: "roots", arguments: { topic: "a" } })).toMatchObject({
+      content: [{ text: expect.stringContaining("capability") }],
+      isError: true,
+    });
   });
 
   test("progress, logs, cancellation and changes get through", async () => {

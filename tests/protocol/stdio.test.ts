@@ -3,12 +3,12 @@ import { bridgeStdio } from "../../src/serve/sdk/stdio.ts";
 import { run } from "../support/project.ts";
 import { build } from "./support.ts";
 
-const { main, start } = await build();
+const sample = await build();
 
 /** Pipes these lines in, closes stdin, and gives all that came out. */
 async function converse(...messages) {
   const input = messages.map((message) => JSON.stringify(message)).join("\n");
-  const { stdout, status } = await run(process.execPath, [main, "--modes", "read,write"], {
+  const { stdout, status } = await run(process.execPath, [sample.main, "--modes", "read,write"], {
     input,
   });
   expect(status).toBe(0);
@@ -29,7 +29,7 @@ test.each([{}, { _meta: envelope }])(
   "a read or a prompt has one answer, by either way: %j",
   async (era) => {
     const replies = new Map();
-    const bridge = bridgeStdio((await start()).serving(), (reply) => {
+    const bridge = bridgeStdio((await sample.start()).serving(), (reply) => {
       const { id, ...rest } = JSON.parse(JSON.stringify(reply).replace(/error id \w+/, ""));
       replies.set(id, rest);
     });
@@ -71,7 +71,9 @@ test("a cancelled read gets no answer", async () => {
   const replies = [];
   const gate = Promise.withResolvers();
   const middleware = [(call, next) => (call.name === "logo" ? gate.promise.then(next) : next())];
-  const bridge = bridgeStdio((await start({ middleware })).serving(), ({ id }) => replies.push(id));
+  const bridge = bridgeStdio((await sample.start({ middleware })).serving(), ({ id }) =>
+    replies.push(id),
+  );
   bridge.receive(rpc(1, "resources/read", { uri: "lib://welcome" }));
   await bridge.answered();
   bridge.receive(rpc(2, "resources/read", { uri: "lib://logo" }));
@@ -132,7 +134,7 @@ test("at the end of input, a running call is answered and an open question runs 
 
 test("a change that is the first thing to need the SDK is announced", async () => {
   const sent = [];
-  const bridge = bridgeStdio((await start()).serving(), (message) => sent.push(message));
+  const bridge = bridgeStdio((await sample.start()).serving(), (message) => sent.push(message));
   const clientInfo = { name: "test", version: "1" };
   bridge.replay(
     rpc(1, "initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo }),

@@ -3,12 +3,14 @@ import {
   isSpecType,
   type AuthInfo,
   type CallToolRequestParams,
+  type InputRequest,
   type InputRequests,
   type InputRequiredResult,
   type Notification,
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { messageOf } from "../../../runtime/errors.ts";
 import { answerWithinMs, mostRounds } from "../../asking/tickets.ts";
 import { invalidParams } from "../errors.ts";
 import { internalsOf, type CallTool, type Line } from "./line.ts";
@@ -24,9 +26,15 @@ interface Extra {
   readonly sendRequest: unknown;
 }
 
-type V1Server = Pick<Server, "elicitInput" | "createMessage" | "listRoots"> & {
+type V1Server = Pick<
+  Server,
+  "elicitInput" | "createMessage" | "listRoots" | "getClientCapabilities"
+> & {
   isMessageIgnored?(level: string, sessionId?: string): boolean;
 };
+
+/** A round that asks nothing means "try again soon". */
+const pollMs = 250;
 
 export function v1Line(sdkServer: { readonly server: object }): Line<Extra> {
   const { handlers } = internalsOf<Extra>(sdkServer);
@@ -54,10 +62,18 @@ async function callInRounds(
     const result = await callTool(params, mcp);
     if (result.resultType !== "input_required") return result;
     const { inputRequests = {}, requestState } = result as InputRequiredResult;
-    const inputResponses = await ask(server, extra, inputRequests);
-    mcp = contextOf(server, extra, inputResponses, requestState);
+    try {
+      mcp = contextOf(server, extra, await ask(server, extra, inputRequests), requestState);
+    } catch (thrown) {
+      return failure(`${params.name} could not ask the client: ${messageOf(thrown)}`);
+    }
   }
-  throw new Error(`${params.name} still asks for input after ${mostRounds} rounds.`);
+  return failure(`${params.name} still asks for input after ${mostRounds} rounds.`);
+}
+
+/** The result that the other line gives in the same case. */
+function failure(text: string): Record<string, unknown> {
+  return { content: [{ type: "text", text }], isError: true };
 }
 
 async function ask(
@@ -65,14 +81,28 @@ async function ask(
   extra: Extra,
   requests: InputRequests,
 ): Promise<Record<string, unknown>> {
-  const options = optionsFor(extra);
-  const responses = await Array.fromAsync(Object.entries(requests), async ([key, request]) => {
-    if (request.method === "roots/list") return [key, await server.listRoots(undefined, options)];
-    return request.method === "elicitation/create"
-      ? [key, await server.elicitInput(request.params, options)]
-      : [key, await server.createMessage(request.params, options)];
-  });
+  const responses = await Array.fromAsync(Object.entries(requests), async ([key, request]) => [
+    key,
+    await send(server, request, optionsFor(extra)),
+  ]);
+  if (responses.length === 0) await new Promise((resolve) => setTimeout(resolve, pollMs));
   return Object.fromEntries(responses) as Record<string, unknown>;
+}
+
+/** This line checks the client's capabilities only for elicitation. */
+function send(server: V1Server, request: InputRequest, options: object): Promise<unknown> {
+  if (request.method === "elicitation/create") {
+    const { params } = request;
+    const id = params.mode === "url" && { elicitationId: crypto.randomUUID() };
+    return server.elicitInput({ ...id, ...params }, options);
+  }
+  const capability = request.method === "roots/list" ? "roots" : "sampling";
+  if (!server.getClientCapabilities()?.[capability]) {
+    throw new Error(`it has not declared the capability ${capability}.`);
+  }
+  return request.method === "roots/list"
+    ? server.listRoots(undefined, options)
+    : server.createMessage(request.params, options);
 }
 
 function optionsFor({ requestId, signal }: Extra): object {

@@ -57,13 +57,20 @@ export async function assemble(
 
 /** Whether making this takes any instance from `services`. */
 export function needsGiven(root: Recipe, services: Ingredients["services"]): boolean {
-  const needed = new Set([root]);
+  return allNeededBy([root]).some((made) => givenFor(made, services) !== undefined);
+}
+
+/** The keys that `services` may have. */
+export function serviceKeys(roots: readonly Recipe[]): string[] {
+  return allNeededBy(roots).flatMap(({ key }) => key ?? []);
+}
+
+function allNeededBy(roots: readonly Recipe[]): Made[] {
+  const needed = new Set(roots);
   for (const recipe of needed) {
-    if (recipe.kind === "variable") continue;
-    if (givenFor(recipe, services) !== undefined) return true;
-    for (const need of recipe.needs) needed.add(need);
+    if (recipe.kind === "made") for (const need of recipe.needs) needed.add(need);
   }
-  return false;
+  return [...needed].filter((recipe) => recipe.kind === "made");
 }
 
 function givenFor({ key }: Made, services: Ingredients["services"]): unknown {

@@ -61,6 +61,8 @@ export class Call implements Invocation {
   /** Why the call was stopped, if it was. */
   stopped: ToolError | undefined;
   onStop: ((reason: ToolError) => void) | undefined;
+  /** The timeout. */
+  timer: ReturnType<typeof setTimeout> | undefined;
   /** Set by whoever waits for the method itself, and not just for the answer. */
   settled: PromiseWithResolvers<void> | undefined;
   /** What per-call providers made. */

@@ -11,5 +11,7 @@ export function adopt(stack: AsyncDisposableStack, value: unknown): void {
   if (Symbol.asyncDispose in value || Symbol.dispose in value) {
     owned.add(value);
     stack.use(value as AsyncDisposable);
+    // A pool hands the same object out again, as soon as it is released.
+    stack.defer(() => void owned.delete(value));
   }
 }

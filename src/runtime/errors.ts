@@ -29,14 +29,16 @@ export class StartupError extends Error {
 /** The error as the model may see it, if its author meant it to be seen. */
 export function intendedError(thrown: unknown, throws: Traits["throws"]): CallError | undefined {
   if (typeof thrown !== "object" || thrown === null) return undefined;
-  const { code, message } = thrown as ToolError;
+  const message = messageOf(thrown);
   // Climbing from the instance lets a listed subclass win over its listed base.
   const listed = Object.entries(throws ?? {});
   for (let link: unknown = thrown; link; link = Object.getPrototypeOf(link)) {
     const match = listed.find(([, errorClass]) => errorClass.prototype === link);
-    if (match) return { code: match[0], message: String(message) };
+    if (match) return { code: match[0], message };
   }
-  return toolErrorBrand in thrown ? { code, message } : undefined;
+  return toolErrorBrand in thrown
+    ? { code: String(Reflect.get(thrown, "code")), message }
+    : undefined;
 }
 
 export interface RpcError {
@@ -53,17 +55,28 @@ export function isProtocolError(thrown: unknown): thrown is Error & RpcError {
 }
 
 export function messageOf(thrown: unknown): string {
-  if (thrown instanceof Error) return thrown.message;
+  const hasMessage = typeof thrown === "object" && thrown !== null && "message" in thrown;
+  if (hasMessage) return describe(thrown.message);
   return typeof thrown === "string" ? thrown : "The thrown value is not an Error.";
+}
+
+/** JavaScript lets anything be thrown, and anything be a message. */
+function describe(value: unknown): string {
+  try {
+    return typeof value === "object" ? JSON.stringify(value) : String(value as string);
+  } catch {
+    return "A value that cannot be shown.";
+  }
 }
 
 /** The stack of an error and of its causes. Other fields stay out: they often hold credentials. */
 export function stackOf(thrown: unknown, depth = 0): string {
-  if (!(thrown instanceof Error)) return messageOf(thrown);
+  if (!(thrown instanceof Error)) return describe(thrown);
   const { cause, error, suppressed, errors } = thrown as Partial<SuppressedError & AggregateError>;
   const causes = [cause, error, suppressed, ...(Array.isArray(errors) ? errors.slice(0, 5) : [])];
   const inner = depth < 4 ? causes.filter((each) => each !== undefined) : [];
-  return [thrown.stack ?? thrown.message, ...inner.map((each) => stackOf(each, depth + 1))].join(
-    "\nCaused by: ",
-  );
+  return [
+    describe(thrown.stack ?? thrown.message),
+    ...inner.map((each) => stackOf(each, depth + 1)),
+  ].join("\nCaused by: ");
 }

@@ -7,7 +7,7 @@ export interface Success {
   readonly status: "ok";
   /** Projected onto the declared type. `undefined` from a resource that is not there. */
   readonly data: unknown;
-  /** For an `object` or `value` result, `data` as JSON, so that it is serialized only once. */
+  /** Where the result is structured, `data` as JSON, so that it is serialized only once. */
   readonly json: string | undefined;
 }
 

@@ -4,16 +4,15 @@ import { decodeAnswers, decodeCall } from "./arguments.ts";
 import { Call, type CallRequest, type Channel } from "./call.ts";
 import { nearest } from "./codecs/nearest.ts";
 import type { Context } from "./context.ts";
-import { isTool, type Entry, type Source } from "./entry.ts";
+import type { Entry } from "./entry.ts";
 import { ToolError } from "./errors.ts";
 import type { RateLimits } from "./limits.ts";
-import { runMiddleware, type MiddlewareCall } from "./middleware.ts";
 import type { Tool } from "./operations.ts";
-import { Reply, type Failure, type Outcome } from "./outcome.ts";
+import type { Failure, Outcome, Reply } from "./outcome.ts";
+import { perform, type Performer } from "./perform.ts";
 import type { Policy } from "./policy.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Registry } from "./registry.ts";
-import { measureResult, projectResult } from "./results.ts";
 
 /** The confirm step, for an operation with `@confirm` or an `Elicit` parameter. */
 export interface Asking {
@@ -23,24 +22,14 @@ export interface Asking {
   settle(call: Call): Promise<Reply | undefined>;
 }
 
-export interface PipelineParts {
+export interface PipelineParts extends Performer {
   readonly registry: Registry;
-  /** The server's own source, whose middleware wraps every call. */
-  readonly home: () => Source;
   readonly policy: Policy;
   readonly rateLimits: RateLimits;
   readonly recorder: Recorder;
-  readonly limits: {
-    readonly timeout: number;
-    readonly taskTimeout: number;
-    readonly maxDepth: number;
-    readonly maxResultBytes: number;
-    readonly maxInFlight: number;
-  };
+  readonly limits: Performer["limits"] & { readonly maxInFlight: number };
   readonly makeContext: (call: Call) => Context;
   readonly asking: () => Promise<Asking>;
-  /** Runs a `@worker` method on a thread, and gives its projected result. */
-  readonly offload: (call: Call) => Promise<unknown>;
   /** Wraps a call in a span, or just runs it. */
   readonly trace: (call: Call, run: (call: Call) => Promise<Outcome>) => Promise<Outcome>;
 }
@@ -129,19 +118,19 @@ export class Pipeline {
       if (!outcome) {
         if (entry.asksFirst) decodeAnswers(call);
         if (call.stopped) throw call.stopped;
-        const performing = request.defer ? request.defer(call) : this.#perform(call);
+        const performing = request.defer ? request.defer(call) : perform(call, this.#parts);
         outcome = performing instanceof Promise ? await performing : performing;
       }
     } catch (thrown) {
       outcome = recorder.failure(call, thrown);
     }
-    if (call.disposables) {
-      try {
-        await call.disposables.disposeAsync();
-      } catch (thrown) {
-        outcome = recorder.failure(call, thrown);
-      }
+    try {
+      if (call.disposables) await call.disposables.disposeAsync();
+    } catch (thrown) {
+      const failure = recorder.failure(call, thrown, "did run, but cleaning up after it failed");
+      if (outcome.status !== "error") outcome = failure;
     }
+    clearTimeout(call.timer);
     this.#running.delete(call);
     done(outcome);
     call.settled?.resolve();
@@ -160,34 +149,6 @@ export class Pipeline {
       );
     }
     this.#running.add(call);
-  }
-
-  /** Middleware, method and encoding. A method that returns at once needs no timer. */
-  #perform(call: Call): Outcome | Promise<Outcome> {
-    const { limits, offload } = this.#parts;
-    const home = this.#parts.home();
-    const { entry } = call;
-    const tool = isTool(entry) ? entry.operation : undefined;
-    // A thread has to project its result before it can send it back.
-    let projected: { readonly data: unknown } | undefined;
-    const method = (): unknown => {
-      if (call.stopped) throw call.stopped;
-      call.begun = true;
-      if (!tool?.worker) return entry.operation.call(call.args, call);
-      return offload(call).then((data) => (projected = { data }).data);
-    };
-    const encode = (value: unknown): Outcome => {
-      const isProjected = projected !== undefined && projected.data === value;
-      const data = isProjected ? value : projectResult(entry, value, limits.maxDepth);
-      return data instanceof Reply ? data : measureResult(entry, data, limits.maxResultBytes);
-    };
-
-    const own = entry.source === home ? [] : entry.source.middleware;
-    const chain = own.length === 0 ? home.middleware : [...home.middleware, ...own];
-    const value = chain.length === 0 ? method() : runMiddleware(chain, viewOf(call), method);
-    if (!isThenable(value)) return encode(value);
-    const timeoutMs = entry.timeoutMs ?? (tool?.task ? limits.taskTimeout : limits.timeout);
-    return withTimeout(call, value, timeoutMs).then(encode);
   }
 
   #toolNotFound(name: string, request: CallRequest): Failure {
@@ -212,35 +173,4 @@ export class Pipeline {
       rpc: { code: -32602, message, data: { code } },
     };
   }
-}
-
-async function withTimeout(call: Call, work: PromiseLike<unknown>, ms: number): Promise<unknown> {
-  const timer = setTimeout(timeOut, ms, call, ms);
-  try {
-    return await work;
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-function timeOut(call: Call, ms: number): void {
-  call.stop("timeout", `${call.entry.name} did not finish within ${ms / 1000} s.`);
-}
-
-function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === "function";
-}
-
-function viewOf(call: Call): MiddlewareCall {
-  const { kind, name, mode } = call.entry;
-  return {
-    kind,
-    name,
-    mode,
-    arguments: call.args as MiddlewareCall["arguments"],
-    caller: call.caller,
-    get signal() {
-      return call.signal;
-    },
-  };
 }

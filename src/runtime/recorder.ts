@@ -5,6 +5,9 @@ import type { Log } from "./log.ts";
 import type { Failure, Outcome } from "./outcome.ts";
 import type { Secrets } from "./secrets.ts";
 
+/** An error may quote a whole response body, and no limit on results covers it. */
+const longestMessage = 16_384;
+
 export class Recorder {
   calls = 0;
   errors = 0;
@@ -17,11 +20,11 @@ export class Recorder {
   }
 
   /** Turns an exception into what this caller may see of it. */
-  failure({ entry, request, stopped }: Call, thrown: unknown): Failure {
+  failure({ entry, request, stopped }: Call, thrown: unknown, verdict = "failed"): Failure {
     const intended = intendedError(thrown, entry.operation.throws);
     if (intended) return this.#redacted(intended.code, intended.message);
     if (isProtocolError(thrown)) {
-      const failure = this.#redacted("tool_execution_failed", thrown.message);
+      const failure = this.#redacted("tool_execution_failed", messageOf(thrown));
       const data = this.#secrets.redactJson(thrown.data);
       const rpc = { code: thrown.code, message: failure.error.message };
       return { ...failure, rpc: data === undefined ? rpc : { ...rpc, data } };
@@ -36,7 +39,7 @@ export class Recorder {
     const reason = request.channel === "http" ? "" : `: ${messageOf(thrown)}`;
     return this.#redacted(
       "tool_execution_failed",
-      `${entry.name} failed${reason} (error id ${errorId} in the server's log)`,
+      `${entry.name} ${verdict}${reason} (error id ${errorId} in the server's log)`,
     );
   }
 
@@ -79,6 +82,9 @@ export class Recorder {
   }
 
   #redacted(code: string, message: string): Failure {
-    return { status: "error", error: { code, message: this.#secrets.redact(message) } };
+    const whole = this.#secrets.redact(message);
+    const shown =
+      whole.length > longestMessage ? `${whole.slice(0, longestMessage).toWellFormed()}…` : whole;
+    return { status: "error", error: { code, message: shown } };
   }
 }

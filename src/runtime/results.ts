@@ -36,9 +36,18 @@ function project({ kind, encoder }: Returns, value: unknown, maxDepth: number): 
   return { ok: false, problems: [{ path: "", expected, received }] };
 }
 
+export interface ResultLimits {
+  readonly maxResultBytes: number;
+  readonly envelope: boolean;
+}
+
 /** Serializes projected data once, or throws `result_too_large`. */
-export function measureResult(entry: Entry, data: unknown, maxBytes: number): Success {
-  const json = entry.operation.output.encoder && (JSON.stringify(data) as string | undefined);
+export function measureResult(entry: Entry, data: unknown, limits: ResultLimits): Success {
+  const { maxResultBytes: maxBytes, envelope } = limits;
+  const { encoder, kind } = entry.operation.output;
+  const isStructured =
+    encoder !== undefined || (envelope && entry.kind === "tool" && kind !== "content");
+  const json = isStructured ? (JSON.stringify(data) as string | undefined) : undefined;
   const bytes = wireBytes(entry, data, json, maxBytes);
   if (bytes <= maxBytes) return { status: "ok", data, json };
   throw new ToolError(

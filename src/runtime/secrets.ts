@@ -8,9 +8,11 @@ export class Secrets {
 
   add(name: string, value: string): void {
     if (value.length < shortestSecret) return;
-    // Errors quote a value as it is, inside JSON, or inside a URL.
+    // Errors quote a value as it is, inside JSON, or inside a URL, which has three spellings.
+    const text = value.toWellFormed();
     const inJson = JSON.stringify(value).slice(1, -1);
-    for (const form of [value, inJson, encodeURIComponent(value.toWellFormed())]) {
+    const inQuery = new URLSearchParams({ _: text }).toString().slice(2);
+    for (const form of [value, inJson, inQuery, encodeURI(text), encodeURIComponent(text)]) {
       this.#names.getOrInsert(form, name);
     }
     this.#pattern = undefined;

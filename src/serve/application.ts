@@ -1,4 +1,4 @@
-import { assemble, needsGiven } from "../runtime/assemble.ts";
+import { assemble, needsGiven, serviceKeys } from "../runtime/assemble.ts";
 import type { Source } from "../runtime/entry.ts";
 import { messageOf, StartupError } from "../runtime/errors.ts";
 import type { Operations } from "../runtime/operations.ts";
@@ -30,11 +30,19 @@ export async function constructApplication(
   const { origin, operations } = definition;
   const { name, version } = definition.package ?? readPackage(origin);
   const given = services as Readonly<Record<string, unknown>>;
+  const roots = definition.options ? [...operations, definition.options] : operations;
+  // A misspelt key would quietly construct the real thing in place of a test's double.
+  for (const key of Object.keys(given)) {
+    const keys = serviceKeys(roots);
+    if (keys.includes(key)) continue;
+    throw new StartupError(`services has no entry ${key}. It takes: ${keys.join(", ") || "none"}.`);
+  }
   const secrets = new Secrets();
-  const { values, variables, disposables } = await assemble(
-    definition.options ? [...operations, definition.options] : operations,
-    { environment: process.env, services: given, secrets },
-  );
+  const { values, variables, disposables } = await assemble(roots, {
+    environment: process.env,
+    services: given,
+    secrets,
+  });
   const provided = (values[operations.length] ?? {}) as ServerOptions;
   const groups = values.slice(0, operations.length) as Operations[];
   // Middleware adds up: passing one must not drop a provider's audit or guard.

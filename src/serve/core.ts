@@ -12,6 +12,7 @@ import type { Application } from "./application.ts";
 import { makeContext } from "./context.ts";
 import { atMost } from "./deadline.ts";
 import { Logger } from "./logger.ts";
+import { readKeys, type BearerKey } from "./settings/keys.ts";
 import type { Settings } from "./settings/table.ts";
 import { openStore } from "./store/open.ts";
 import type { Store } from "./store/store.ts";
@@ -45,6 +46,7 @@ export class Core {
   readonly registry: Registry;
   readonly secrets: Secrets;
   readonly handle: ServerHandle;
+  readonly keys: readonly BearerKey[];
   readonly log: Logger;
   readonly policy: Policy;
   readonly pipeline: Pipeline;
@@ -65,7 +67,8 @@ export class Core {
     this.#host = host;
     this.settings = settings;
     ({ registry: this.registry, secrets: this.secrets, handle: this.handle } = host);
-    if (settings.apiKey) this.secrets.add("MCPGEN_API_KEY", settings.apiKey);
+    this.keys = readKeys(settings);
+    for (const { env, key } of this.keys) this.secrets.add(env, key);
     if (settings.redisUrl) this.secrets.add("MCPGEN_REDIS_URL", settings.redisUrl);
     this.log = new Logger(settings.logLevel, settings.logFile, this.secrets);
     this.policy = new Policy(settings.modes, settings.tools);
@@ -147,7 +150,8 @@ export class Core {
     const parts = [...this.#parts.values()].map(async (part) => part.drain?.());
     const finish = async (): Promise<void> => {
       await Promise.allSettled([accepted, ...parts]);
-      await this.pipeline.settled((call) => !call.stopped);
+      // A change that was given up may still be under way, and should not be cut off.
+      await this.pipeline.settled((call) => !call.stopped || call.entry.mode !== "read");
     };
     await atMost(graceMs, finish());
     this.pipeline.close();
@@ -167,6 +171,9 @@ export function makeCaller({
   scopes = [],
   claims = {},
 }: Pick<Caller, "id"> & Partial<Caller>): Caller {
+  if (typeof id !== "string" || !Array.isArray(scopes)) {
+    throw new TypeError("A caller is { id: string, scopes?: string[] }.");
+  }
   return Object.freeze({
     id,
     scopes: Object.freeze([...scopes]),

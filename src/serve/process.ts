@@ -16,12 +16,12 @@ export function exitSoon(afterMs: number): void {
   setTimeout(exit, afterMs).unref();
 }
 
-/** Calls `stop` on a signal or an uncaught exception. A second signal exits at once. */
+/** Calls `stop` on a signal or an uncaught exception. A later signal exits at once. */
 export function watchProcess(log: Log, stop: () => void): Disposable {
-  let signalled = false;
+  let firstSignalAt: number | undefined;
   const onSignal = (): void => {
-    if (signalled) process.exit(1);
-    signalled = true;
+    // npm forwards a Ctrl-C that the terminal has already sent, so one press may arrive twice.
+    if (Date.now() - (firstSignalAt ??= Date.now()) > 1000) process.exit(1);
     stop();
   };
   const listeners = {

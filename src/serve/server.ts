@@ -34,7 +34,7 @@ export interface Server<Tools = Readonly<Record<string, Tool>>>
     request: { readonly headers: object },
     response: { readonly headersSent: boolean },
   ) => void;
-  /** Calls a tool through the same checks as a client would pass. It never rejects. */
+  /** Calls a tool through the same checks as a client would pass. A failed call resolves too. */
   execute<Name extends keyof Tools & string>(
     name: Name,
     ...rest: ExecuteParameters<ArgumentsOf<Tools[Name]>>

@@ -37,6 +37,12 @@ test("each key is its own caller, and any other is refused", async () => {
   vi.unstubAllEnvs();
 });
 
+test("a key that is not set stops createServer, and not the first request", async () => {
+  await expect(create({ auth: { keys: [{ id: "ada", env: "UNSET_KEY" }] } })).rejects.toThrow(
+    "UNSET_KEY, the key of ada, is not set",
+  );
+});
+
 test("a function refuses by giving nothing, by throwing, or by giving no caller", async () => {
   const logFile = join(scratchFolder(), "log");
   const auth = ({ headers }) => {

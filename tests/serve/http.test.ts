@@ -164,6 +164,20 @@ test("SIGTERM lets a call finish, disposes the services, and exits", async () =>
   expect(server.stderr()).toContain("disposed");
 });
 
+test("a request that is still arriving at SIGTERM is served, though the signal comes twice", async () => {
+  const server = await startHttp(main);
+  const { body, ...options } = post(callOf("nothing"), { expect: "100-continue" });
+  const outgoing = http.request(server.url, options);
+  await once(outgoing, "continue");
+  server.child.kill("SIGINT");
+  const exited = server.stop();
+  const isListening = () => send(new URL("/health", server.url).href).then(Boolean, () => false);
+  await expect.poll(isListening, { timeout: 20_000 }).toBe(false);
+  const [response] = await once(outgoing.end(body), "response");
+  expect(await text(response)).toContain("Done.");
+  expect(await exited).toBe(0);
+});
+
 const frameworks = {
   Express: (server) => express().use("/api/tools", server.nodeHandler).listen(0, "127.0.0.1"),
   "Express with a body parser": (server) =>

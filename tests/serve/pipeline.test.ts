@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
+import { ToolError } from "../../src/index.ts";
 import { buildProject, scratchFolder } from "../support/project.ts";
 import { buildSample, callOf, post, secret } from "./sample.ts";
 
@@ -95,6 +96,56 @@ test("each limit is a refusal, after which the server still answers", async () =
   expect(await errorOf(server, "echo", { text: "a", times: 98 })).toBeNull();
   expect((await errorOf(server, "echo", { text: "界", times: 33 })).code).toBe("result_too_large");
   expect((await errorOf(server, "echo", { text: "\0", times: 17 })).code).toBe("result_too_large");
+});
+
+test("an enveloped text counts twice, and an error's message is cut", async () => {
+  const middleware = [
+    ({ name }, next) => (name === "user" ? Promise.reject(new ToolError("x".repeat(1e6))) : next()),
+  ];
+  await using server = await create({ envelope: true, maxResultBytes: 100, middleware });
+  expect(await errorOf(server, "echo", { text: "a", times: 40 })).toBeNull();
+  expect((await errorOf(server, "echo", { text: "a", times: 60 })).code).toBe("result_too_large");
+  expect((await errorOf(server, "user")).message).toHaveLength(16_385);
+});
+
+test.each([
+  [Object.assign(new ToolError(""), { message: ["a"] }), '["a"]'],
+  [{ message: "duck" }, "duck"],
+  [Object.create(null), "not an Error"],
+  [undefined, "not an Error"],
+  [Symbol("odd"), "not an Error"],
+])("whatever is thrown gets an answer (%#)", async (thrown, message) => {
+  await using server = await create({ middleware: [() => Promise.reject(thrown)] });
+  expect((await errorOf(server, "nothing")).message).toContain(message);
+});
+
+test("a misspelt service and a malformed caller are refused", async () => {
+  await expect(create({ services: { smaple: {} } })).rejects.toThrow(
+    "no entry smaple. It takes: sample",
+  );
+  await using server = await create();
+  await expect(server.execute("nothing", {}, { id: "a", scopes: "a:*" })).rejects.toThrow(
+    "scopes?: string[]",
+  );
+});
+
+test("a per-call value is released after each call, within the call's timeout", async () => {
+  const { out } = await buildProject({
+    "pool.ts": `import type { Caller } from "mcpgen";
+      export interface Lease extends AsyncDisposable { releases: number; after: () => unknown }
+      const only: Lease = { releases: 0, after() {}, async [Symbol.asyncDispose]() { this.releases++; await this.after(); } };
+      /** @provide */ export function lease(_: Caller): Lease { return only; }
+      /** @tool read @timeout 200ms */
+      export function use(held: Lease, ending?: "throw" | "hang"): number {
+        held.after = () => ending && new Promise((_, reject) => ending === "throw" && reject(new Error("stuck")));
+        return held.releases;
+      }`,
+  });
+  const { createServer } = await import(join(out, "server.ts"));
+  await using server = await createServer({ logLevel: "silent" });
+  for (const releases of [0, 1, 2]) expect((await server.execute("use")).data).toBe(releases);
+  expect((await errorOf(server, "use", { ending: "throw" })).message).toContain("use did run, but");
+  expect((await errorOf(server, "use", { ending: "hang" })).code).toBe("timeout");
 });
 
 test("middleware runs in order, sees results and errors, and cannot widen a result", async () => {

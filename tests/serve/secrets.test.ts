@@ -2,15 +2,21 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Secrets } from "../../src/runtime/secrets.ts";
 
-test("a value is redacted as it is, inside JSON and inside a URL", () => {
+test("a value is redacted as it is, inside JSON and inside a URL", async () => {
   const property = fc.property(fc.string({ minLength: 8 }), (value) => {
     const secrets = new Secrets();
     secrets.add("NAME", value);
-    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]) {
+    for (const form of [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(value),
+      encodeURI(value),
+      new URLSearchParams([["", value]]).toString().slice(1),
+    ]) {
       expect(secrets.redact(`«${form}»`)).toBe("«$NAME»");
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("a URL's password is redacted by itself, and a short value is not", () => {

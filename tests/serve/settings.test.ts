@@ -82,6 +82,7 @@ test.each([
     "auth.jwt.jwks must be an https URL",
   ],
   [{ MCPGEN_AUTH: '{"keys":[{"id":"a","key":"b"}]}' }, 'auth.keys[0] has no key "key"'],
+  [{ MCPGEN_AUTH: '{"keys":[{"id":"a","env":"sk-live-1"}]}' }, /env must be the name.*ADA_KEY\.$/],
   [{ MCPGEN_AUTH: "{}" }, "Bad value for MCPGEN_AUTH"],
   [
     { MCPGEN_CONFIG: fileWith('{ "loglevel": "info" }') },

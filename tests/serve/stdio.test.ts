@@ -97,7 +97,7 @@ test("an unread stderr is dropped, and neither blocks nor grows the server", asy
   expect(server.stderr().length).toBeLessThan(10e6);
 });
 
-test("lines come out the same however the bytes are cut", () => {
+test("lines come out the same however the bytes are cut", async () => {
   const line = fc.string({ unit: "grapheme", maxLength: 12 });
   const property = fc.property(fc.array(line), fc.integer({ min: 1, max: 40 }), (lines, step) => {
     const seen = [];
@@ -109,7 +109,7 @@ test("lines come out the same however the bytes are cut", () => {
     for (let at = 0; at < bytes.length; at += step) reader.push(bytes.subarray(at, at + step));
     expect(seen).toEqual(lines.map((each) => (Buffer.byteLength(each) > 24 ? null : each)));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("an argument named id is not taken for an oversized request's own", () => {

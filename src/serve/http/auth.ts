@@ -1,5 +1,5 @@
 import type { Caller } from "../../runtime/caller.ts";
-import { stackOf, StartupError } from "../../runtime/errors.ts";
+import { stackOf } from "../../runtime/errors.ts";
 import { makeCaller, type Core } from "../core.ts";
 import type { AuthFunction } from "../settings/options.ts";
 import type { Settings } from "../settings/table.ts";
@@ -17,9 +17,6 @@ export function requiresAuth({ apiKey, auth }: Settings): boolean {
 export function createAuthenticator(core: Core): Authenticate {
   const { auth } = core.settings;
   if (!requiresAuth(core.settings)) return () => core.localCaller;
-  if (auth === "none") {
-    throw new StartupError('apiKey is set, but auth is "none". Remove one of them.');
-  }
   const findKey = createKeyring(core);
   const verifyJwt =
     typeof auth === "object" && auth.jwt ? createJwtVerifier(core, auth.jwt) : undefined;
@@ -37,26 +34,12 @@ export function createAuthenticator(core: Core): Authenticate {
 }
 
 function createKeyring(core: Core): (token: string) => Caller | undefined {
-  const { apiKey, auth, scopes } = core.settings;
-  const holders = new Map<string, Caller>();
-  if (apiKey) holders.set(apiKey, makeCaller({ id: "api-key", scopes }));
-  const problems: string[] = [];
-  for (const { id, env, scopes = [] } of typeof auth === "object" ? (auth.keys ?? []) : []) {
-    const key = process.env[env]?.trim();
-    const other = key && holders.get(key);
-    if (!key) problems.push(`The environment variable ${env}, the key of ${id}, is not set.`);
-    else if (other) problems.push(`${id} and ${other.id} have the same key.`);
-    else holders.set(key, makeCaller({ id, scopes }));
-    core.secrets.add(env, key ?? "");
-  }
-  if (problems.length > 0) throw new StartupError(problems.join("\n"));
-  if (holders.size === 0) return () => undefined;
-
+  if (core.keys.length === 0) return () => undefined;
   // Digests all have one length, so that the time taken tells nothing of a key, not even that.
   const { hash, timingSafeEqual } = process.getBuiltinModule("node:crypto");
-  const digests = [...holders].map(([key, caller]) => ({
+  const digests = core.keys.map(({ key, id, scopes }) => ({
     digest: hash("sha256", key, "buffer"),
-    caller,
+    caller: makeCaller({ id, scopes }),
   }));
   const presented = Buffer.alloc(32);
   return (token) => {
@@ -72,13 +55,7 @@ async function askFunction(core: Core, auth: AuthFunction, inbound: Inbound): Pr
   const credentials = inbound.header("authorization");
   try {
     const caller = await auth(inbound.request());
-    if (caller) {
-      const isCaller = typeof caller.id === "string" && Array.isArray(caller.scopes ?? []);
-      if (isCaller) return makeCaller(caller);
-      throw new TypeError(
-        "The auth function must give { id: string, scopes?: string[] } or nothing.",
-      );
-    }
+    if (caller) return makeCaller(caller);
   } catch (thrown) {
     // Libraries throw for a bad token, and may quote it.
     const token = credentials?.split(" ").at(-1);

@@ -24,6 +24,11 @@ export interface TextAnswer {
 
 export type Answer = TextAnswer | Response;
 
+/** Not `instanceof Response`: naming that global loads the whole of `fetch`. */
+export function isText(answer: Answer): answer is TextAnswer {
+  return typeof answer.body === "string";
+}
+
 const jsonType = { "content-type": "application/json" };
 
 export function jsonAnswer(

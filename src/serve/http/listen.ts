@@ -23,11 +23,14 @@ export async function listen(core: Core): Promise<Listener> {
     );
   }
   const handler = createHandler(core, "/mcp");
-  let isDraining = false;
+  let unanswered = 0;
+  let drained: PromiseWithResolvers<void> | undefined;
   const server = createServer(settings, (request, response) => {
+    unanswered++;
     void handler(new NodeInbound(request, response)).then((answer) => {
-      if (isDraining) response.setHeader("connection", "close");
+      if (drained) response.setHeader("connection", "close");
       sendAnswer(response, answer);
+      if (--unanswered === 0) drained?.resolve();
     });
   });
   await new Promise<void>((resolve, reject) => {
@@ -44,8 +47,9 @@ export async function listen(core: Core): Promise<Listener> {
     address: `${settings.tlsCert ? "https" : "http"}://${authority}/mcp`,
     graceMs: httpGraceMs,
     async stopAccepting() {
-      isDraining = true;
+      drained = Promise.withResolvers();
       server.close(() => closed.resolve());
+      if (unanswered > 0) await drained.promise;
     },
     async close() {
       // Streams have just ended, and the last answers may still be on their way out.

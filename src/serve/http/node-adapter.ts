@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { parseBody, Refusal, refuseSize, type Answer, type Inbound } from "./exchange.ts";
+import { isText, parseBody, Refusal, refuseSize, type Answer, type Inbound } from "./exchange.ts";
 
 /** What Express adds. */
 type FrameworkRequest = IncomingMessage & { body?: unknown; originalUrl?: string };
@@ -80,13 +80,13 @@ function parsedByFramework(body: unknown): unknown {
 }
 
 export function sendAnswer(response: ServerResponse, answer: Answer): void {
-  if (typeof answer.body === "string") {
+  if (isText(answer)) {
     const length = Buffer.byteLength(answer.body);
-    response.writeHead(answer.status, { ...answer.headers, "content-length": length } as never);
+    response.writeHead(answer.status, { ...answer.headers, "content-length": length });
     response.end(answer.body);
     return;
   }
-  response.writeHead(answer.status, [...(answer.headers as Headers)].flat());
+  response.writeHead(answer.status, [...answer.headers].flat());
   if (!answer.body) return void response.end();
   // What is ready at once, often the whole body, leaves in one write.
   response.cork();

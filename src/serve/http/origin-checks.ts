@@ -2,7 +2,7 @@
 import { isLoopback } from "../loopback.ts";
 import type { Settings } from "../settings/table.ts";
 import { requiresAuth } from "./auth.ts";
-import { Refusal, type Answer, type Inbound, type TextAnswer } from "./exchange.ts";
+import { isText, Refusal, type Answer, type Inbound, type TextAnswer } from "./exchange.ts";
 
 export class OriginChecks {
   readonly #hosts: readonly string[] | undefined;
@@ -48,8 +48,7 @@ export class OriginChecks {
       "access-control-expose-headers": "mcp-session-id, www-authenticate",
       vary: "origin",
     };
-    if (!(answer instanceof Response))
-      return { ...answer, headers: { ...answer.headers, ...cors } };
+    if (isText(answer)) return { ...answer, headers: { ...answer.headers, ...cors } };
     for (const [name, value] of Object.entries(cors)) answer.headers.set(name, value);
     return answer;
   }

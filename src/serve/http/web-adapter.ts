@@ -1,4 +1,4 @@
-import { parseBody, refuseSize, type Answer, type Inbound } from "./exchange.ts";
+import { isText, parseBody, refuseSize, type Answer, type Inbound } from "./exchange.ts";
 
 export function webInbound(request: Request): Inbound {
   const { method, headers, signal } = request;
@@ -9,6 +9,8 @@ export function webInbound(request: Request): Inbound {
     isTls: url.protocol === "https:",
     header: (name) => headers.get(name) ?? (name === "host" ? url.host : undefined),
     async body(limit) {
+      if (request.bodyUsed)
+        throw new Error("The app has read the request's body: pass it a clone.");
       const chunks: Uint8Array[] = [];
       let size = 0;
       for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
@@ -27,6 +29,6 @@ export function webInbound(request: Request): Inbound {
 }
 
 export function toResponse(answer: Answer): Response {
-  if (answer instanceof Response) return answer;
+  if (!isText(answer)) return answer;
   return new Response(answer.body || null, { status: answer.status, headers: answer.headers });
 }

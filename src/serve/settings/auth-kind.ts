@@ -30,6 +30,13 @@ const keySetUrl: Kind<string> = {
   },
 };
 
+/** Strict, so that a key pasted in its place is refused and never printed. */
+const variableName: Kind<string> = {
+  expected: "the name of the variable that holds the key, such as ADA_KEY",
+  read: (value) =>
+    typeof value === "string" && /^[A-Z_][A-Z\d_]*$/.test(value) ? value : undefined,
+};
+
 function readJwt(value: unknown): JwtAuth {
   const { issuer, audience, jwks } = fieldsOf(value, "auth.jwt", ["issuer", "audience", "jwks"]);
   return {
@@ -48,7 +55,7 @@ function readKeys(value: unknown): NamedKey[] {
     const { id, env, scopes = [] } = fieldsOf(key, place, ["id", "env", "scopes"]);
     return {
       id: required(text, id, `${place}.id`),
-      env: required(text, env, `${place}.env`),
+      env: required(variableName, env, `${place}.env`),
       scopes: required(listOf(scope), scopes, `${place}.scopes`),
     };
   });

@@ -29,7 +29,11 @@ export const text = fromText("TEXT", "some text", (value) => value || undefined)
 /** In the settings file, it is relative to that file. */
 export const path: Kind<string> = { ...text, placeholder: "FILE", expected: "a path" };
 
-export const duration = fromText("TIME", "a duration such as 500ms, 30s, 5m or 1h", parseDuration);
+export const duration = fromText(
+  "TIME",
+  "a duration such as 500ms, 30s, 5m or 1h, up to 24d",
+  parseDuration,
+);
 
 export const rate: Kind<Rate> = fromText("RATE", "a rate such as 100/min", parseRate);
 

@@ -34,7 +34,7 @@ export async function readSettings(
   return { ...earlier, ...readLayer({ place: "in the environment", spell: variableOf, values }) };
 }
 
-function readOptions({ middleware: _, ...options }: ServerOptions): Partial<Settings> {
-  const values = Object.entries(options);
+function readOptions(options: ServerOptions): Partial<Settings> {
+  const values = Object.entries(options).filter(([key]) => key !== "middleware");
   return readLayer({ place: "in ServerOptions", spell: (key) => key, values });
 }

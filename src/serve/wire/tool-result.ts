@@ -3,7 +3,7 @@ import { text, type Content } from "../../runtime/content.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import type { CallError } from "../../runtime/errors.ts";
 import type { Tool } from "../../runtime/operations.ts";
-import type { Outcome, Success } from "../../runtime/outcome.ts";
+import type { Outcome } from "../../runtime/outcome.ts";
 
 /** The protocol's `CallToolResult`. With `structuredContent`, its one text is that, as JSON. */
 export type ToolResult = {
@@ -21,7 +21,8 @@ export function toolResult(entry: Entry, outcome: Outcome, envelope: boolean): T
   const { data, json = "" } = outcome;
   // Images and audio inside JSON would be lost on the model, so content is never enveloped.
   if (kind === "content") return { content: data as Content[] };
-  if (envelope) return enveloped(outcome);
+  if (envelope)
+    return structured({ ok: true, data, error: null }, `{"ok":true,"data":${json},"error":null}`);
   if (kind === "object") return structured(data as object, json);
   if (kind === "value") return structured({ result: data }, `{"result":${json}}`);
   return { content: [text(kind === "nothing" ? "Done." : (data as string))] };
@@ -33,10 +34,6 @@ export function errorResult(error: CallError, envelope: boolean): ToolResult {
     ? structured(body, JSON.stringify(body))
     : { content: [text(`${error.code}: ${error.message}`)] };
   return { ...result, isError: true, _meta: { "mcpgen/error": error } };
-}
-
-function enveloped({ data, json = JSON.stringify(data) }: Success): ToolResult {
-  return structured({ ok: true, data, error: null }, `{"ok":true,"data":${json},"error":null}`);
 }
 
 function structured(structuredContent: object, json: string): ToolResult {

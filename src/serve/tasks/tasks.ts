@@ -63,9 +63,7 @@ export class Tasks {
       round: 0,
       runs: 0,
     };
-    const perOwner = this.#core.settings.maxInFlight;
-
-    await queue.create(task, { perOwner, inAll: perOwner * fullCallers });
+    const epoch = await queue.epoch();
     const order: Order = {
       channel: request.channel,
       ...this.#claims.pack(id, call),
@@ -76,16 +74,21 @@ export class Tasks {
       isAwaited,
       usedKeys: [],
     };
-    try {
-      await this.#enqueue(task, order);
-    } catch (error) {
-      // Redis may have taken the job before it went silent.
-      this.abandon(task);
-      if (entry.mode === "read" || !(error instanceof ToolError)) throw error;
-      const warning = " The change may still happen: check before you try again.";
-      throw new ToolError(error.message + warning, { code: error.code });
-    }
-    return task;
+    const perOwner = this.#core.settings.maxInFlight;
+    // In one round trip. A job whose record was refused does nothing.
+    const [created, added] = await Promise.allSettled([
+      queue.create(task, { perOwner, inAll: perOwner * fullCallers }),
+      queue.add({ id: jobIdOf(task), task, order, epoch }),
+    ]);
+    const failed = [created, added].find((step) => step.status === "rejected");
+    if (!failed) return task;
+    this.abandon(task);
+    const error: unknown = failed.reason;
+    // Redis may have taken both before it went silent.
+    const mayChange = added.status === "rejected" && entry.mode !== "read";
+    if (!mayChange || !(error instanceof ToolError)) throw error;
+    const warning = " The change may still happen: check before you try again.";
+    throw new ToolError(error.message + warning, { code: error.code });
   }
 
   /** To anyone but its owner, a task does not exist. */
@@ -101,7 +104,7 @@ export class Tasks {
       end: { status: "cancelled" },
     }));
     this.#claims.release(task.id);
-    if (cancelled?.runs === 0) this.ledger.queue.withdraw(jobIdOf(cancelled)).catch(() => {});
+    if (task.runs === 0) this.ledger.queue.withdraw(jobIdOf(task)).catch(() => {});
     return cancelled;
   }
 
@@ -128,10 +131,13 @@ export class Tasks {
     const { order, answers: inputResponses, requestState } = whole;
     const resumed = { question: undefined, round: round + 1, runs: 0 };
     // The job comes first, and does not need the record to follow: a crash between strands nothing.
-    await this.#enqueue(
-      { ...stored, ...resumed },
-      { ...order, mcp: { ...order.mcp, inputResponses, requestState } },
-    );
+    const next = { ...stored, ...resumed };
+    await ledger.queue.add({
+      id: jobIdOf(next),
+      task: next,
+      order: { ...order, mcp: { ...order.mcp, inputResponses, requestState } },
+      epoch: await ledger.queue.epoch(),
+    });
     return ledger.update(stored, (now) => (now.round === round ? resumed : undefined));
   }
 
@@ -144,11 +150,6 @@ export class Tasks {
     await atMost(1500, this.#runner.drain());
     this.ledger.close();
     await this.ledger.queue[Symbol.asyncDispose]();
-  }
-
-  async #enqueue(task: Task, order: Order): Promise<void> {
-    const { queue } = this.ledger;
-    await queue.add({ id: jobIdOf(task), task, order, epoch: await queue.epoch() });
   }
 }
 

@@ -74,7 +74,8 @@ function object(fields, allOptional = false) {
       ...Object.fromEntries(
         made.flatMap((part, at) => (part ? [[fields[at].key, side(part)]] : [])),
       ),
-      ...extra,
+      // With no declared field at all, it would rightly pass for a record in the same union.
+      ...(made.some(Boolean) && extra),
     })),
   };
 }

@@ -1,18 +1,17 @@
 import { messageOf, stackOf } from "../runtime/errors.ts";
 import { checkFormat } from "./definition.ts";
-import { cacheCompiledCode } from "./compile-cache.ts";
 import { exit } from "./process.ts";
 import { parseFlags, usage } from "./settings/flags.ts";
 import { guardStdout } from "./stdio/guard.ts";
 
-interface Main {
+export interface Main {
   readonly format: number;
   /** Imports the user's code, which must not happen before stdout is guarded. */
   readonly load: () => Promise<{ createServer(): Promise<{ run(): Promise<void> }> }>;
 }
 
 /** The body of a generated `main.ts`. */
-export function runMain(main: Main): void {
+export function serveMain(main: Main): void {
   void serve(main).catch((error: unknown) => {
     const isExplained = error instanceof Error && error.name === "StartupError";
     const reason = isExplained ? messageOf(error) : stackOf(error);
@@ -27,7 +26,6 @@ async function serve({ format, load }: Main): Promise<void> {
   // A bad flag or --help needs none of the user's code or variables.
   if (parseFlags(process.argv.slice(2)).help) return void process.stdout.write(usage());
   guardStdout();
-  cacheCompiledCode();
   const server = await (await load()).createServer();
   await server.run();
   exit();

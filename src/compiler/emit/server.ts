@@ -68,7 +68,7 @@ export function emitMain(plan: Plan): GeneratedFile {
   const file = new OutputFile(plan, "main.ts");
   const server = literal(file.specifier(join(plan.out, "server.ts")));
   file.add(
-    `${file.runtime("runMain")}({ format: ${generatedFormat}, load: () => import(${server}) });`,
+    `${file.import("mcpgen/main", "runMain")}({ format: ${generatedFormat}, load: () => import(${server}) });`,
   );
   return file.finish();
 }

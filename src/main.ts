@@ -1,0 +1,8 @@
+// What a generated main.ts imports. It is tiny, so that the runtime itself comes from the cache.
+import { cacheCompiledCode } from "./serve/compile-cache.ts";
+import type { Main } from "./serve/main.ts";
+
+export function runMain(main: Main): void {
+  cacheCompiledCode();
+  void import("./runtime.ts").then(({ serveMain }) => serveMain(main));
+}

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { startIssuer } from "../serve/issuer.ts";
 import { clientKinds, connect, errorOf } from "../support/clients.ts";
 import { buildProject } from "../support/project.ts";
 import {
@@ -107,6 +108,28 @@ test("Redis holds no token, and all that it holds has a format number and expire
     const { result } = await client.settled(await client.start("whoami"));
     expect(result.content[0].text).toBe('ann {"raw":"Bearer hunter2"}');
   }
+});
+
+test("a JWT's claims travel with a task, and the token does not", async () => {
+  const issuer = await startIssuer();
+  const own = { ...env, MCPGEN_NAME: "signed", MCPGEN_AUTH: JSON.stringify({ jwt: issuer.jwt }) };
+  const { url } = await startReplica(main, own);
+  const sent = await redis.monitor();
+  for (const claims of [{ team: "travels" }, { access_token: "stays-here" }]) {
+    const key = await issuer.sign(claims);
+    const client = taskClient(url, { key });
+    const { result, taskId } = await client.settled(await client.start("whoami"));
+    expect(JSON.parse(result.content[0].text.replace("ada ", ""))).toMatchObject(claims);
+    const job = await eventually(() =>
+      sent.find((line) => line.includes(`"id":"${taskId}-0"`)).toString(),
+    );
+    expect([job.includes("travels"), job.includes("stays-here")]).toEqual([
+      "team" in claims,
+      false,
+    ]);
+    expect(sent.join()).not.toContain(key.split(".")[2]);
+  }
+  issuer.close();
 });
 
 test("without redisUrl, none of the Redis libraries is loaded", async () => {

@@ -52,7 +52,7 @@ test("text stays text in the CSV, and a BOM or CRLF changes nothing", async () =
 test("a bad line leaves the last export alone", async () => {
   writeFiles(folder, { "data.jsonl": line("a") });
   const before = await exported("data");
-  writeFiles(folder, { "data.jsonl": `${line("b")}\nnull` });
+  writeFiles(folder, { "data.jsonl": `${line("b")}\nnull\n${`${line("c")}\n`.repeat(5000)}` });
   expect(errorOf(await client.call("export_sales", { source: "data" })).code).toBe("bad_source");
   expect(readdirSync(join(folder, "exports/data"))).toEqual(["all.csv"]);
   expect(readFileSync(join(folder, "exports/data/all.csv"), "utf8")).toBe(before);

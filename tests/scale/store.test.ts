@@ -172,6 +172,17 @@ describe("one Redis", () => {
     expect(await store.signingKey()).toEqual(key);
   });
 
+  test("that restarts from a snapshot keeps its values, but gives none to a second taker", async () => {
+    const store = open(redis.url);
+    await eventually(() => store.put("ticket", 1, 60_000));
+    await redis.command("save");
+    expect(await store.take("ticket")).toBe(1);
+    await redis.kill();
+    await redis.start();
+    expect(await eventually(() => store.get("ticket"))).toBe(1);
+    expect(await store.take("ticket")).toBeUndefined();
+  });
+
   test("that refuses what is needed at first is asked again", async () => {
     await redis.command(
       "acl",

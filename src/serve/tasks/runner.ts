@@ -69,7 +69,7 @@ export class Runner {
       const known = isNew ? job.task : await ledger.persist(() => ledger.queue.read(id));
       isNew = false;
       const task = await ledger.persist(async () => {
-        const mayHaveRun = (await ledger.queue.epoch()) !== job.epoch;
+        const mayHaveRun = (await ledger.queue.epoch()) !== job.order.epoch;
         return (
           known &&
           ledger.update(known, (now) => {
@@ -133,7 +133,7 @@ function isOver(task: Task, round: number): boolean {
 
 function interrupted(tool: string, byRedis: boolean): NonNullable<Task["end"]> {
   const cause = byRedis
-    ? `Redis restarted while ${tool} was queued, so it is not known whether it ran`
+    ? `Redis restarted while ${tool} was waiting, so it is not known whether it ran`
     : `The replica that was running ${tool} died`;
   return failure(
     `${cause}. It is not run again. The change may have happened: check before you try again.`,

@@ -58,6 +58,8 @@ export interface Order {
   readonly canAsk: boolean;
   /** Its client has no tasks extension, and so waits for it, and hears progress and logs. */
   readonly isAwaited: boolean;
+  /** The queue's epoch when the task was made. */
+  readonly epoch: string;
   /** The keys of earlier rounds' questions, which the protocol forbids to use again. */
   readonly usedKeys: readonly string[];
 }
@@ -66,8 +68,6 @@ export interface Job extends Queued {
   /** The record as this round begins. */
   readonly task: Task;
   readonly order: Order;
-  /** The queue's epoch when the job was added. */
-  readonly epoch: string;
 }
 
 /** A task that ended by no doing of its method's. */

@@ -72,13 +72,14 @@ export class Tasks {
       mcp: { ...snapshotOf(request.peer?.mcp), inputResponses: undefined, requestState: undefined },
       canAsk: request.peer?.canAsk ?? false,
       isAwaited,
+      epoch,
       usedKeys: [],
     };
     const perOwner = this.#core.settings.maxInFlight;
     // In one round trip. A job whose record was refused does nothing.
     const [created, added] = await Promise.allSettled([
       queue.create(task, { perOwner, inAll: perOwner * fullCallers }),
-      queue.add({ id: jobIdOf(task), task, order, epoch }),
+      queue.add({ id: jobIdOf(task), task, order }),
     ]);
     const failed = [created, added].find((step) => step.status === "rejected");
     if (!failed) return task;
@@ -136,7 +137,6 @@ export class Tasks {
       id: jobIdOf(next),
       task: next,
       order: { ...order, mcp: { ...order.mcp, inputResponses, requestState } },
-      epoch: await ledger.queue.epoch(),
     });
     return ledger.update(stored, (now) => (now.round === round ? resumed : undefined));
   }

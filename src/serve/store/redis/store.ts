@@ -20,6 +20,11 @@ local key = redis.call("GET", KEYS[1]) or ARGV[1]
 redis.call("SET", KEYS[1], key, "PX", ARGV[2])
 return key`;
 
+interface Stored {
+  readonly value: Json;
+  readonly runId: string;
+}
+
 /** The shared half of the store. Subscribers, and the limits of last resort, are `local`'s. */
 export class RedisStore {
   readonly #link: Link;
@@ -54,16 +59,18 @@ export class RedisStore {
   };
 
   async put(key: string, value: Json, ttlMs: number): Promise<void> {
-    const text = JSON.stringify(value);
+    const text = JSON.stringify({ value, runId: await this.#link.runId() } satisfies Stored);
     await this.#link.run(() => this.#link.client.set(this.#key(key), text, "PX", Math.ceil(ttlMs)));
   }
 
-  get(key: string): Promise<Json | undefined> {
-    return this.#link.run(() => this.#link.client.get(this.#key(key))).then(parse);
+  async get(key: string): Promise<Json | undefined> {
+    return parse(await this.#link.run(() => this.#link.client.get(this.#key(key))))?.value;
   }
 
-  take(key: string): Promise<Json | undefined> {
-    return this.#link.run(() => this.#link.client.getdel(this.#key(key))).then(parse);
+  /** A Redis that has restarted may have brought back a value that was already taken. */
+  async take(key: string): Promise<Json | undefined> {
+    const stored = parse(await this.#link.run(() => this.#link.client.getdel(this.#key(key))));
+    return stored?.runId === (await this.#link.runId()) ? stored.value : undefined;
   }
 
   /** Offers the key that it last saw, so that what was signed outlasts a Redis that was emptied. */
@@ -100,8 +107,8 @@ export class RedisStore {
   }
 }
 
-function parse(text: string | null): Json | undefined {
-  return text === null ? undefined : (JSON.parse(text) as Json);
+function parse(text: string | null): Stored | undefined {
+  return text === null ? undefined : (JSON.parse(text) as Stored);
 }
 
 /** The library rejects both for a caller who is over the limit and for a failure. */

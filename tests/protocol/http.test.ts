@@ -96,7 +96,7 @@ describe("an old-era session", () => {
     expect(await Array.fromAsync(stream)).toMatchObject([{ params: { requestId: id } }]);
     await client.send({ id, result: accepted() });
     await server.close();
-    expect(server.status().calls).toBe(0);
+    expect(server.status()).toMatchObject({ calls: 1, errors: 1 });
   });
 
   test("an answer after a disconnect runs nothing", async () => {
@@ -108,7 +108,7 @@ describe("an old-era session", () => {
     controller.abort();
     await client.send({ id, result: accepted() });
     await server.close();
-    expect(server.status().calls).toBe(0);
+    expect(server.status()).toMatchObject({ calls: 1, errors: 1 });
   });
 
   test("keeps its log level to itself", async () => {

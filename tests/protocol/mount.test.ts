@@ -1,6 +1,13 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { McpServer as V1Server } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { createMcpHandler, InMemoryTransport, McpServer } from "@modelcontextprotocol/server";
+import {
+  createMcpHandler,
+  createRequestStateCodec,
+  InMemoryTransport,
+  inputRequired,
+  McpServer,
+} from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { mount } from "mcpgen/sdk";
 import { beforeEach, describe, expect, test } from "vitest";
 import { errorOf } from "../support/clients.ts";
@@ -88,6 +95,22 @@ describe.each([
     expect((await client.call("publish")).content[0].text).toBe('published: {"roots":[]}');
   });
 
+  test("a wrong answer and a failed question have their codes", async () => {
+    const client = await connect({
+      answers: [accepted(), accepted({ day: 3 }), accepted({ row: 1 })],
+    });
+    expect(errorOf(await client.call("book")).code).toBe("invalid_arguments");
+    client.setRequestHandler("elicitation/create", () => Promise.reject(new Error("No dialog.")));
+    expect(errorOf(await client.call("shred", { path: "a" })).code).toBe("confirmation_required");
+    expect(await eventsOf(server)).toEqual([]);
+  });
+
+  test("an argument named __proto__ is refused", async () => {
+    const client = await connect();
+    const result = await client.call("locate", JSON.parse('{"region":"eu","__proto__":1}'));
+    expect(errorOf(result).code).toBe("invalid_arguments");
+  });
+
   test("a client is asked only what it has declared", async () => {
     const client = await connect({ capabilities: {} });
     const shredding = await client.callTool({ name: "shred", arguments: { path: "a" } });
@@ -153,6 +176,36 @@ test("a server made for each modern request asks, and checks headers", async () 
   });
   expect(error.code).toBe(-32020);
 });
+
+test.each(["legacy", "modern"])(
+  "a server's own requestState works beside ours: %s",
+  async (era) => {
+    const codec = createRequestStateCodec({ key: new Uint8Array(32) });
+    const makeServer = () => {
+      const sdk = new McpServer(info, {
+        requestState: { verify: (state, mcp) => codec.verify(state, mcp) },
+      });
+      sdk.registerTool("two_rounds", {}, async ({ mcpReq }) =>
+        mcpReq.requestState()?.step === 2
+          ? byHand()
+          : inputRequired({
+              inputRequests: { roots: inputRequired.listRoots() },
+              requestState: await codec.mint({ step: 2 }),
+            }),
+      );
+      mount(server, sdk);
+      return sdk;
+    };
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    serveStdio(makeServer, { transport: far });
+    const pinned = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
+    const client = newClient([accepted()], era === "modern" ? pinned : {});
+    await client.connect(near);
+    expect(await client.call("two_rounds")).toMatchObject(byHand());
+    await client.call("shred", { path: "a" });
+    expect(await eventsOf(server)).toEqual(["shred a 1"]);
+  },
+);
 
 test("anything but an McpServer is refused", () => {
   expect(() => mount(server, new McpServer(info).server)).toThrow(/mount needs an McpServer/);

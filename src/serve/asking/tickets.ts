@@ -7,15 +7,13 @@ import { bindingOf } from "./binding.ts";
 /** How long the person has to answer. */
 export const answerWithinMs = 600_000;
 
-/** How many times one request of an old-era client may stop to ask. */
-export const mostRounds = 32;
-
 /** What the person has said so far, by question: what they entered, or `null` if they declined. */
 export type Answers = Readonly<Record<string, Json>>;
 
 export async function issueTicket(store: Store, call: Call, answers: Answers): Promise<string> {
   const ticket = crypto.randomUUID();
-  await store.put(keyOf(ticket, call), answers, answerWithinMs, call.caller.id);
+  // An allowance of their own, or a busy caller's tickets would push out its subscriptions.
+  await store.put(keyOf(ticket, call), answers, answerWithinMs, `tickets:${call.caller.id}`);
   return ticket;
 }
 

@@ -2,6 +2,7 @@
 // client opens a GET stream, and that needs none of it.
 import type { Caller } from "../../runtime/caller.ts";
 import type { Core, Part } from "../core.ts";
+import { watchEarlyCancellations } from "./legacy-http/early-cancellations.ts";
 import { NoticeStreams } from "./legacy-http/notices.ts";
 import type { Posts } from "./posts.ts";
 import { refuse } from "./responses.ts";
@@ -21,8 +22,9 @@ export function createHttpBridge(core: Core): HttpBridge {
       if (request.method !== "POST") {
         return refuse(405, "A session holds nothing here, so there is none to end.");
       }
+      using early = watchEarlyCancellations(core, request, caller, body);
       posts ??= import("./posts.ts").then(({ Posts }) => new Posts(core));
-      return (await posts).handle(request, caller, body);
+      return await (await posts).handle(request, caller, body, early.cancelled);
     },
     async drain() {
       notices.close();

@@ -1,38 +1,55 @@
 import {
   CLIENT_CAPABILITIES_META_KEY,
+  PROTOCOL_VERSION_META_KEY,
   type ClientCapabilities,
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Peer } from "../../runtime/call.ts";
 import type { Context } from "../../runtime/context.ts";
+import type { Era } from "../wire/plain.ts";
 import type { Client } from "./client.ts";
+import { showsForms } from "./legacy-questions.ts";
+import type { RequestState } from "./request-state.ts";
 
 /** A loop that reports every step must not bury the client: past these, messages are dropped. */
 const burst = 1000;
 const perSecond = 100;
 
 /** The way back to the client for one request, until it has its answer. */
-export class SdkPeer implements Peer {
-  readonly mcp: ServerContext;
-  readonly resumed: NonNullable<Peer["resumed"]>;
+export class SdkPeer implements Peer, Disposable {
+  mcp: ServerContext;
+  resumed: NonNullable<Peer["resumed"]>;
   readonly #client: Client;
   readonly #started = performance.now();
   readonly #sent = new Map<string, number>();
   #done = -Infinity;
   #isOpen = true;
 
-  constructor(client: Client, mcp: ServerContext, ticket?: string) {
+  constructor(client: Client, mcp: ServerContext) {
     this.#client = client;
     this.mcp = mcp;
-    this.resumed = { ticket, responses: mcp.mcpReq.inputResponses ?? {} };
+    this.resumed = { ticket: undefined, responses: mcp.mcpReq.inputResponses ?? {} };
+  }
+
+  get era(): Era {
+    return this.#fromEnvelope(PROTOCOL_VERSION_META_KEY) === undefined ? "legacy" : "modern";
+  }
+
+  get capabilities(): ClientCapabilities {
+    const declared = this.era === "modern" && this.#fromEnvelope(CLIENT_CAPABILITIES_META_KEY);
+    return (declared || this.#client.capabilities()) ?? {};
   }
 
   get canAsk(): boolean {
-    const envelope: Record<string, unknown> | undefined = this.mcp.mcpReq.envelope;
-    const declared = envelope?.[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined;
-    const { elicitation } = declared ?? this.#client.capabilities() ?? {};
-    // With no mode named, the capability means forms.
-    return elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
+    return showsForms(this.capabilities);
+  }
+
+  /** Starts a later round. A method reads back what it gave, and never anything unverified. */
+  resume({ ticket, own }: RequestState, inputResponses: Record<string, unknown> | undefined): void {
+    const requestState = <Own>(): Own | undefined => own as Own | undefined;
+    const mcpReq = { ...this.mcp.mcpReq, requestState, ...(inputResponses && { inputResponses }) };
+    this.mcp = { ...this.mcp, mcpReq };
+    this.resumed = { ticket, responses: inputResponses ?? {} };
   }
 
   readonly progress = (progress: number, total?: number, message?: string): void => {
@@ -59,8 +76,13 @@ export class SdkPeer implements Peer {
     this.mcp.mcpReq.log(level, data ?? null).catch(ignoreGoneClient);
   };
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.#isOpen = false;
+  }
+
+  #fromEnvelope(key: string): unknown {
+    const envelope: Record<string, unknown> | undefined = this.mcp.mcpReq.envelope;
+    return envelope?.[key];
   }
 
   /** Each kind has its own allowance, so that chatter cannot crowd out an error. */

@@ -43,9 +43,20 @@ export class Posts {
     };
   }
 
-  handle(request: Request, caller: Caller, body: unknown): Promise<Response> {
+  /** @param cancelled - The ids of the old-era requests that have been cancelled so far. */
+  handle(
+    request: Request,
+    caller: Caller,
+    body: unknown,
+    cancelled: ReadonlySet<unknown>,
+  ): Promise<Response> {
     if (isLegacy(request, body)) {
-      return this.#legacy.handle(request, caller, body as JSONRPCMessage | JSONRPCMessage[]);
+      return this.#legacy.handle(
+        request,
+        caller,
+        body as JSONRPCMessage | JSONRPCMessage[],
+        cancelled,
+      );
     }
     this.#requests.set(request, { caller, body });
     if (methodOf(body) === "subscriptions/listen") {

@@ -9,24 +9,29 @@ import type { Store } from "../store/store.ts";
 import { badRequestState } from "./errors.ts";
 
 export interface RequestState {
-  /** From `bindingOf`. */
-  readonly binding: string;
   /** For what was asked before the method started. */
   readonly ticket?: string | undefined;
   /** What the method gave to `inputRequired`. */
   readonly own?: string | undefined;
 }
 
-const codecs = new WeakMap<Uint8Array, RequestStateCodec<RequestState>>();
+type Bound = RequestState & { readonly binding: string };
 
-async function codecOf(store: Store): Promise<RequestStateCodec<RequestState>> {
+const codecs = new WeakMap<Uint8Array, RequestStateCodec<Bound>>();
+
+async function codecOf(store: Store): Promise<RequestStateCodec<Bound>> {
   return codecs.getOrInsertComputed(await store.signingKey(), (key) =>
     createRequestStateCodec({ key, ttlSeconds: answerWithinMs / 1000 }),
   );
 }
 
-export async function signState(store: Store, state: RequestState): Promise<string> {
-  return (await codecOf(store)).mint(state);
+/** @param binding - From `bindingOf`. */
+export async function signState(
+  store: Store,
+  state: RequestState,
+  binding: string,
+): Promise<string> {
+  return (await codecOf(store)).mint({ ...state, binding });
 }
 
 export async function verifyState(

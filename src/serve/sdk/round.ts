@@ -1,69 +1,108 @@
-// One request's way through the pipeline, with the state that joins it to an earlier or a later one.
-import type { ServerContext } from "@modelcontextprotocol/server";
+// One request's way through the pipeline. A round that ends in a question is joined to the next by
+// signed state in the modern era, and in the old one by waiting here for the answer.
+import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import type { Call } from "../../runtime/call.ts";
 import { isTool, type Entry } from "../../runtime/entry.ts";
+import { messageOf, ToolError } from "../../runtime/errors.ts";
 import { Reply, type Outcome } from "../../runtime/outcome.ts";
 import { Asked, createAsking } from "../asking/asking.ts";
 import { bindingOf } from "../asking/binding.ts";
 import type { Core } from "../core.ts";
+import type * as Tasks from "../tasks/protocol.ts";
 import { errorIn } from "../wire/json-rpc.ts";
 import type { Client } from "./client.ts";
+import { putQuestions } from "./legacy-questions.ts";
 import { SdkPeer } from "./peer.ts";
 import { signState, verifyState, type RequestState } from "./request-state.ts";
 
-export async function runRound(
+/** How many times one request of an old-era client may stop to ask. */
+const mostRounds = 32;
+
+let tasks: Promise<typeof Tasks> | undefined;
+
+export async function runRequest(
   client: Client,
   mcp: ServerContext,
   entry: Entry,
   args: unknown,
 ): Promise<Outcome> {
+  using peer = new SdkPeer(client, mcp);
   const { core, channel, caller } = client;
-  const signed = mcp.mcpReq.requestState();
-  const state =
-    typeof signed === "string" && (entry.asksFirst || entry.operation.mayAsk)
-      ? await verifyState(core.store, signed, bindingOf(caller, entry, args), mcp)
-      : undefined;
-  const context = signed === undefined ? mcp : withOwnState(mcp, state);
-  const peer = new SdkPeer(client, context, state?.ticket);
-  const { id, signal, _meta: meta } = mcp.mcpReq;
+  const { id, signal, _meta: meta, requestState, inputResponses } = mcp.mcpReq;
+  const signed = requestState();
+  if (typeof signed === "string" && (entry.asksFirst || entry.operation.mayAsk)) {
+    const binding = bindingOf(caller, entry, args);
+    peer.resume(await verifyState(core.store, signed, binding, mcp), inputResponses);
+  } else if (signed !== undefined) {
+    peer.resume({}, inputResponses);
+  }
+
   // One who may not call it must hear that from the pipeline, and nothing of tasks.
-  const defer =
-    isTool(entry) && entry.operation.task && !core.policy.denial(entry, caller)
-      ? (await import("../tasks/protocol.ts")).deferFor(
+  const isTask = isTool(entry) && entry.operation.task && !core.policy.denial(entry, caller);
+  for (let round = 1; ; round++) {
+    const defer = isTask
+      ? (await (tasks ??= import("../tasks/protocol.ts"))).deferFor(
           core,
           entry,
-          client.isMounted ? undefined : context,
+          client.isMounted ? undefined : peer.mcp,
         )
       : undefined;
-  const request = { channel, caller, arguments: args, signal, id, meta, peer, defer };
+    const request = { channel, caller, arguments: args, signal, id, meta, peer, defer };
+    const call = core.pipeline.prepare(entry, request);
+    const outcome = await core.pipeline.run(call);
+    if (outcome.status === "error" && outcome.rpc) {
+      return { ...outcome, rpc: errorIn(peer.era, outcome.rpc) };
+    }
+    if (outcome.status !== "reply" || outcome.result.resultType !== "input_required") {
+      return outcome;
+    }
 
-  const call = core.pipeline.prepare(entry, request);
-  const outcome = await core.pipeline.run(call);
-  peer.close();
-  if (outcome.status === "error" && outcome.rpc) {
-    return { ...outcome, rpc: errorIn(mcp.mcpReq.envelope ? "modern" : "legacy", outcome.rpc) };
+    const state = await stateAfter(core, call, outcome);
+    if (peer.era === "modern") return withSignedState(core, call, outcome, state);
+    try {
+      if (round > mostRounds) throw new Error(`It has been asked ${mostRounds} times already.`);
+      const { inputRequests = {} } = outcome.result as Partial<InputRequiredResult>;
+      peer.resume(state, await putQuestions(mcp, peer.capabilities, inputRequests));
+    } catch (thrown) {
+      return fail(core, call, unanswered(call, outcome, messageOf(thrown)));
+    }
   }
-  const asks = outcome.status === "reply" && outcome.result.resultType === "input_required";
-  return asks ? withSignedState(core, call, outcome) : outcome;
 }
 
-/** A method reads back what it gave, and never anything that was not verified. */
-function withOwnState(mcp: ServerContext, state: RequestState | undefined): ServerContext {
-  const requestState = <Own>(): Own | undefined => state?.own as Own | undefined;
-  return { ...mcp, mcpReq: { ...mcp.mcpReq, requestState } };
+async function stateAfter(core: Core, call: Call, reply: Reply): Promise<RequestState> {
+  if (reply instanceof Asked) return { ticket: reply.ticket };
+  const ticket = call.entry.asksFirst ? await core.part(createAsking).carryOver(call) : undefined;
+  return { ticket, own: reply.result.requestState as string | undefined };
 }
 
-async function withSignedState(core: Core, call: Call, reply: Reply): Promise<Reply> {
-  const { entry, caller, request } = call;
-  const own = reply.result.requestState as string | undefined;
-  const ticket =
-    reply instanceof Asked
-      ? reply.ticket
-      : entry.asksFirst
-        ? await core.part(createAsking).carryOver(call)
-        : undefined;
-  if (own === undefined && ticket === undefined) return reply;
+async function withSignedState(
+  core: Core,
+  { entry, caller, request }: Call,
+  reply: Reply,
+  state: RequestState,
+): Promise<Reply> {
+  if (state.own === undefined && state.ticket === undefined) return reply;
   const binding = bindingOf(caller, entry, request.arguments);
-  const requestState = await signState(core.store, { binding, ticket, own });
-  return new Reply({ ...reply.result, requestState });
+  return new Reply({ ...reply.result, requestState: await signState(core.store, state, binding) });
+}
+
+function unanswered({ entry: { name } }: Call, question: Reply, reason: string): ToolError {
+  return question instanceof Asked
+    ? new ToolError(`${name} did not run. It must first ask the person, and could not: ${reason}`, {
+        code: "confirmation_required",
+      })
+    : new ToolError(`${name} needs input from the client, and got none: ${reason}`, {
+        code: "unavailable",
+      });
+}
+
+/** A last round, which runs no method, has the failure redacted, logged and counted like any other. */
+function fail({ pipeline }: Core, call: Call, error: ToolError): Promise<Outcome> {
+  const request = {
+    ...call.request,
+    arguments: call.sent,
+    admitted: { responses: {} },
+    defer: () => Promise.reject(error),
+  };
+  return pipeline.run(pipeline.prepare(call.entry, request));
 }

@@ -8,7 +8,6 @@ import {
 } from "@modelcontextprotocol/server";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Kind } from "../../runtime/entry.ts";
-import { answerWithinMs, mostRounds } from "../asking/tickets.ts";
 import type { Era } from "../wire/plain.ts";
 import { catalogOf } from "./catalog.ts";
 import type { Client } from "./client.ts";
@@ -21,8 +20,6 @@ const tasksExtension = "io.modelcontextprotocol/tasks";
 
 /** The SDK refuses a handler or a notice without its capability, and `add` may bring any kind. */
 const anyKind = { tools: {}, resources: {}, prompts: {}, completions: {} };
-
-const inputRequired = { maxRounds: mostRounds, roundTimeoutMs: answerWithinMs };
 
 export class SdkServer {
   /** What the SDK's serving functions are given. */
@@ -37,7 +34,6 @@ export class SdkServer {
     const { logging } = catalogOf(core).capabilities[era];
     const options: ServerOptions = {
       capabilities: logging ? { ...anyKind, logging } : anyKind,
-      inputRequired,
       ...(core.instructions && { instructions: core.instructions }),
     };
     const { name } = isRecord(only) && isRecord(only.params) ? only.params : {};

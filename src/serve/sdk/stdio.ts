@@ -60,12 +60,8 @@ export class StdioBridge {
 
   receive(json: unknown): void {
     const plain = readPlain(json);
-    if (
-      plain &&
-      this.#serving?.era === plain.era &&
-      this.#shortcut.take(this.#serving.sdk.client, plain)
-    )
-      return;
+    const sdk = this.#serving?.era === plain?.era ? this.#serving?.sdk : undefined;
+    if (plain && sdk && this.#shortcut.take(sdk.client, plain)) return;
     const message = plain ? (json as JSONRPCMessage) : this.#parse(json);
     if (!message) return;
     if (!("method" in message)) return this.#toSdk(message);

@@ -6,7 +6,7 @@ import type { Invocation, Operation } from "../../../runtime/operations.ts";
 import * as returns from "../../../runtime/returns.ts";
 import type { Client } from "../client.ts";
 import { protocolError } from "../errors.ts";
-import { runRound } from "../round.ts";
+import { runRequest } from "../round.ts";
 
 /** Completing an operation's argument, listing its resources, or subscribing to one. */
 export interface Facet<Data> {
@@ -30,7 +30,7 @@ export async function runFacet<Data>(
     output: returns.value(facet.encoder),
   } as Operation;
   const derived = { ...entry, operation, asksFirst: false, facet: mcp.mcpReq.method };
-  const outcome = await runRound(client, mcp, derived, facet.arguments);
+  const outcome = await runRequest(client, mcp, derived, facet.arguments);
   if (outcome.status === "error") throw protocolError(outcome);
   return outcome.status === "ok" ? (outcome.data as Data | undefined) : undefined;
 }

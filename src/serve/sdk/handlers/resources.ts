@@ -77,10 +77,9 @@ export async function subscribe(
   mcp: ServerContext,
 ): Promise<Record<string, never>> {
   const { entry, variables } = findResource(client, uri);
-  const call = async (): Promise<void> => {
-    await client.subscriptions?.add(uri);
-  };
-  await runFacet(client, mcp, entry, { arguments: variables, call, encoder: encode.absent() });
+  const facet = { arguments: variables, call() {}, encoder: encode.absent() };
+  await runFacet(client, mcp, entry, facet);
+  await client.subscriptions?.add(uri);
   return {};
 }
 

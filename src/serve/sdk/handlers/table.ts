@@ -2,7 +2,7 @@ import type { ServerContext } from "@modelcontextprotocol/server";
 import type { Kind } from "../../../runtime/entry.ts";
 import type { Client } from "../client.ts";
 import { invalidParams } from "../errors.ts";
-import { runRound } from "../round.ts";
+import { runRequest } from "../round.ts";
 import { complete } from "./completion.ts";
 import { finish, type Planner } from "./plan.ts";
 import { listPrompts, planPrompt } from "./prompts.ts";
@@ -29,7 +29,7 @@ export const handlers: Readonly<Record<Kind | "completion", Readonly<Record<stri
 function planned(planner: Planner): Handler {
   return async (client, params, mcp) => {
     const plan = planner(client, params);
-    return finish(plan, await runRound(client, mcp, plan.entry, plan.args));
+    return finish(plan, await runRequest(client, mcp, plan.entry, plan.args));
   };
 }
 

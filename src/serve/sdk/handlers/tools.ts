@@ -13,7 +13,7 @@ import { describeTool } from "../../wire/lists.ts";
 import { toolResult } from "../../wire/tool-result.ts";
 import type { Client } from "../client.ts";
 import { protocolError } from "../errors.ts";
-import { runRound } from "../round.ts";
+import { runRequest } from "../round.ts";
 
 export function listTools({ core, channel, caller }: Client): { tools: ToolDescription[] } {
   const entries = core.visible("tool", channel, caller);
@@ -31,7 +31,7 @@ export async function callTool(
     const notFound = await core.pipeline.callTool(name, { channel, caller, arguments: args });
     throw protocolError(notFound as Failure);
   }
-  const outcome = await runRound(client, mcp, entry, args);
+  const outcome = await runRequest(client, mcp, entry, args);
   if (outcome.status === "error" && outcome.rpc) throw protocolError(outcome);
   return toolResult(entry, outcome, core.settings.envelope) as CallToolResult;
 }

@@ -37,6 +37,11 @@ export class EventStream {
     this.#write(": open\n\n");
   }
 
+  endOn(signal: AbortSignal): void {
+    if (signal.aborted) this.end();
+    else signal.addEventListener("abort", () => this.end(), { once: true });
+  }
+
   end(): void {
     this.#controller?.close();
     this.#ended();

@@ -110,11 +110,7 @@ export class Exchange implements Transport {
       this.onmessage?.({ ...answer, id });
     });
     this.#questions.set(id, outerId);
-    // The client's progress on it would come in a POST that names no call, so none is asked for.
-    const { _meta, ...params } = question.params ?? {};
-    const { progressToken: _, ...meta } = _meta ?? {};
-    const outerParams = Object.keys(meta).length > 0 ? { ...params, _meta: meta } : params;
-    this.#openStream()?.send({ ...question, id: outerId, params: outerParams });
+    this.#openStream()?.send({ ...question, id: outerId });
   }
 
   #fail(id: RequestId, message: string): void {
@@ -137,8 +133,7 @@ export class Exchange implements Transport {
     this.#stream = stream;
     for (const answer of this.#answers) stream.send(answer);
     this.#response.resolve(stream.response);
-    if (request.signal.aborted) stream.end();
-    else request.signal.addEventListener("abort", () => stream.end(), { once: true });
+    stream.endOn(request.signal);
     return stream;
   }
 

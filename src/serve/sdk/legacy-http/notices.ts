@@ -65,8 +65,7 @@ export class NoticeStreams {
     this.#open.set(key, { id, session, stream });
     store.publish("stream", [key, id]);
     stream.greet();
-    if (request.signal.aborted) stream.end();
-    else request.signal.addEventListener("abort", () => stream.end(), { once: true });
+    stream.endOn(request.signal);
     return stream.response;
   }
 

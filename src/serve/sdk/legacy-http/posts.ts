@@ -43,6 +43,7 @@ export class LegacyPosts {
     request: Request,
     caller: Caller,
     body: JSONRPCMessage | JSONRPCMessage[],
+    cancelled: ReadonlySet<unknown>,
   ): Promise<Response> {
     const messages = Array.isArray(body) ? body : [body];
     const requests = messages.filter(isRequest);
@@ -77,8 +78,10 @@ export class LegacyPosts {
         return result;
       });
     }
-    this.#follow(exchange, session, requests);
-    return exchange.serve(requests);
+    const wanted = requests.filter(({ id }) => !cancelled.has(id));
+    if (wanted.length === 0) return accept();
+    this.#follow(exchange, session, wanted);
+    return exchange.serve(wanted);
   }
 
   stopAsking(): void {

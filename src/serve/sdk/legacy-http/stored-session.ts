@@ -26,7 +26,7 @@ export class StoredSession implements Subscriptions {
   }
 
   setLogLevel(level: string): Promise<void> {
-    return this.#store.put(`log-level:${this.key}`, level, keptMs, this.caller.id);
+    return this.#store.put(`log-level:${this.key}`, level, keptMs, `log-levels:${this.caller.id}`);
   }
 
   /** A call goes on without it, where the store cannot be reached. */
@@ -38,7 +38,7 @@ export class StoredSession implements Subscriptions {
   async add(uri: string): Promise<void> {
     await Promise.all([
       this.#store.put(watchedKey(uri), true, keptMs),
-      this.#store.put(this.#subscriptionKey(uri), true, keptMs, this.caller.id),
+      this.#store.put(this.#subscriptionKey(uri), true, keptMs, `subscriptions:${this.caller.id}`),
     ]);
   }
 
@@ -55,13 +55,14 @@ export class StoredSession implements Subscriptions {
   }
 }
 
-/** Whether any session has subscribed to it, which spares asking about each. */
+/** False only if no session has subscribed to it, which spares asking about each. */
 export async function isWatched(store: Store, uri: string): Promise<boolean> {
   return (await store.get(watchedKey(uri))) !== undefined;
 }
 
+/** These belong to no caller, so URIs share 4,096 of them: nobody can fill the store with more. */
 function watchedKey(uri: string): string {
-  return `watched:${digest(uri)}`;
+  return `watched:${digest(uri).slice(0, 2)}`;
 }
 
 function digest(text: string): string {

@@ -18,8 +18,7 @@ export type CallTool = (
 /** What differs between the two lines of the SDK. `Context` is what its handlers are given. */
 export interface Line<Context> {
   authInfoOf(context: Context): AuthInfo | undefined;
-  setHandler(method: "tools/list" | "tools/call", handler: RequestHandler<Context>): void;
-  /** Sees a call through to its result, with all the questions on its way. */
+  /** Checks the request, and passes it on with a context of the current line. */
   call(request: JSONRPCRequest, context: Context, callTool: CallTool): ReturnType<CallTool>;
 }
 

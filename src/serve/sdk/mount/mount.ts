@@ -26,17 +26,16 @@ const anonymous = makeCaller({ id: "anonymous" });
 export function mount(server: ServerHandle, sdkServer: SdkMcpServer): void {
   const core = generated(server).serving();
   const sdk = sdkServer as McpServer;
-  const clashes = internalsOf(sdk).toolNames.filter((name) => core.pipeline.findTool(name, "http"));
-  if (clashes.length > 0) throw new Error(describeClash(clashes));
+  refuseClashes(core, internalsOf(sdk).toolNames);
   // An McpServer sets up its handlers when it gets its first tool.
   sdk.registerTool("mcpgen-mount", {}, () => ({ content: [] })).remove();
 
   if ("projectCallToolResult" in sdkServer.server) {
     const { toolsWithHeaders } = catalogOf(core);
     for (const entry of toolsWithHeaders) checkHeadersOf(sdk, entry);
-    wrapHandlers(core, sdk, v2Line(sdk), new Set(toolsWithHeaders.map(({ name }) => name)));
+    wrapHandlers(core, sdk, () => v2Line(sdk), new Set(toolsWithHeaders.map(({ name }) => name)));
   } else {
-    wrapHandlers(core, sdk, v1Line(sdkServer), new Set());
+    wrapHandlers(core, sdk, () => v1Line(sdkServer), new Set());
   }
   announceChanges(core, new WeakRef(sdk));
 }
@@ -45,12 +44,13 @@ export function mount(server: ServerHandle, sdkServer: SdkMcpServer): void {
 function wrapHandlers<Context>(
   core: Core,
   sdk: McpServer,
-  line: Line<Context>,
+  makeLine: () => Line<Context>,
   standIns: ReadonlySet<string>,
 ): void {
   const { handlers } = internalsOf<Context>(sdk);
   const listOwn = handlers.get("tools/list") as RequestHandler<Context>;
   const callOwn = handlers.get("tools/call") as RequestHandler<Context>;
+  const line = makeLine();
   const clientOf = (context: Context): Client => ({
     core,
     channel: "http",
@@ -59,14 +59,16 @@ function wrapHandlers<Context>(
     isMounted: true,
   });
 
-  line.setHandler("tools/list", async (request, context) => {
+  handlers.set("tools/list", async (request, context) => {
     const result = await listOwn(request, context);
     const own = (result.tools as Tool[]).filter(({ name }) => !standIns.has(name));
-    const clashes = own.map(({ name }) => name).filter((it) => core.pipeline.findTool(it, "http"));
-    if (clashes.length > 0) throw new Error(describeClash(clashes));
+    refuseClashes(
+      core,
+      own.map(({ name }) => name),
+    );
     return { ...result, tools: [...own, ...listTools(clientOf(context)).tools] };
   });
-  line.setHandler("tools/call", (request, context) => {
+  handlers.set("tools/call", (request, context) => {
     const name = request.params?.name as string;
     const isOurs = core.pipeline.findTool(name, "http") !== undefined || standIns.has(name);
     if (!isOurs) return callOwn(request, context);
@@ -87,8 +89,12 @@ function callerOf(authInfo: AuthInfo | undefined): Caller {
   return makeCaller({ id, scopes: scopes.filter((scope) => scope !== "*"), claims });
 }
 
-function describeClash(names: readonly string[]): string {
-  return `Both the McpServer and the generated server have ${names.join(", ")}. Remove one, or rename it.`;
+function refuseClashes(core: Core, ownNames: readonly string[]): void {
+  const names = ownNames.filter((name) => core.pipeline.findTool(name, "http")).join(", ");
+  if (names === "") return;
+  throw new Error(
+    `Both the McpServer and the generated server have ${names}. Remove one, or rename it.`,
+  );
 }
 
 const collected = new FinalizationRegistry<() => void>((unsubscribe) => unsubscribe());

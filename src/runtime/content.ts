@@ -74,6 +74,13 @@ export function resourceContents(
     : { uri, mimeType: mimeType ?? "application/octet-stream", blob: body.toBase64() };
 }
 
+/** Text is decoded first, so that a data URL or a path fails here and not in the client. */
 function base64(data: Uint8Array | string): string {
-  return typeof data === "string" ? data : data.toBase64();
+  try {
+    return (typeof data === "string" ? Uint8Array.fromBase64(data) : data).toBase64();
+  } catch (cause) {
+    throw new TypeError("An image or audio takes bytes, or their base64 with no prefix.", {
+      cause,
+    });
+  }
 }

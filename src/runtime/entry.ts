@@ -63,3 +63,15 @@ export function entriesOf<K extends Kind>(source: Source, kind: K): Entry<Operat
 export function isTool(entry: Entry): entry is Entry<Tool> {
   return entry.kind === "tool";
 }
+
+const methods = { tool: "tools/call", resource: "resources/read", prompt: "prompts/get" };
+
+/** The protocol's name for what a call of it does. */
+export function methodOf({ kind, facet }: Entry): string {
+  return facet ?? methods[kind];
+}
+
+/** Whether a call of it may send the client anything but its result. */
+export function talksBack({ asksFirst, operation }: Entry): boolean {
+  return asksFirst || (operation.usesContext ?? operation.mayAsk ?? false);
+}

@@ -3,6 +3,8 @@ import type { Mode } from "./operations.ts";
 
 export interface MiddlewareCall {
   readonly kind: "tool" | "resource" | "prompt";
+  /** Such as `tools/call`. Listing, completing and subscribing pass under the operation's name. */
+  readonly method: string;
   readonly name: string;
   readonly mode: Mode;
   /** Checked and decoded. */

@@ -63,6 +63,8 @@ export interface Traits {
   readonly throws?: Readonly<Record<string, { readonly prototype: unknown }>>;
   /** The `@confirm` question, with `{argument}` still to fill in. */
   readonly confirm?: string;
+  /** For that question: what the method's own initializers give arguments that are left out. */
+  readonly defaults?: JsonObject;
   /** A method that this row calls takes `Context`. */
   readonly usesContext?: true;
   /** The method's return type includes `InputRequiredResult`. */

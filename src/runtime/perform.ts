@@ -1,6 +1,6 @@
 // The steps of an admitted call: middleware → method (with timeout) → encode.
 import type { Call } from "./call.ts";
-import { isTool, type Source } from "./entry.ts";
+import { isTool, methodOf, type Source } from "./entry.ts";
 import { runMiddleware, type MiddlewareCall } from "./middleware.ts";
 import { Reply, type Outcome } from "./outcome.ts";
 import { measureResult, projectResult, type ResultLimits } from "./results.ts";
@@ -68,6 +68,7 @@ function viewOf(call: Call): MiddlewareCall {
   const { kind, name, mode } = call.entry;
   return {
     kind,
+    method: methodOf(call.entry),
     name,
     mode,
     arguments: call.args as MiddlewareCall["arguments"],

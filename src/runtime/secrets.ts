@@ -39,11 +39,18 @@ export class Secrets {
     return text.replace(this.#pattern, (value) => `$${this.#names.get(value)}`);
   }
 
-  /** Redacts every string inside a JSON value. */
+  /** Any value as JSON, with every string in it redacted. A log call must not fail its method. */
   redactJson(value: unknown): unknown {
-    const text = JSON.stringify(value, (_, part: unknown) =>
-      typeof part === "string" ? this.redact(part) : part,
-    ) as string | undefined;
-    return text === undefined ? undefined : JSON.parse(text);
+    const simplify = (_: string, part: unknown): unknown => {
+      const plain = part instanceof Error ? part.message : part;
+      if (typeof plain === "bigint") return String(plain);
+      return typeof plain === "string" ? this.redact(plain) : plain;
+    };
+    try {
+      const text = JSON.stringify(value, simplify) as string | undefined;
+      return text === undefined ? undefined : JSON.parse(text);
+    } catch {
+      return "A value that JSON cannot hold.";
+    }
   }
 }

@@ -1,14 +1,14 @@
 // A span for each call, by OpenTelemetry's semantic conventions for MCP.
 import { context, propagation, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import type { Call } from "../runtime/call.ts";
+import { methodOf } from "../runtime/entry.ts";
 import type { Outcome } from "../runtime/outcome.ts";
 
-const methods = { tool: "tools/call", resource: "resources/read", prompt: "prompts/get" };
 const transports = { stdio: "pipe", http: "tcp", execute: undefined };
 
 export function runInSpan(call: Call, run: (call: Call) => Promise<Outcome>): Promise<Outcome> {
-  const { kind, name, facet } = call.entry;
-  const method = facet ?? methods[kind];
+  const { kind, name } = call.entry;
+  const method = methodOf(call.entry);
   const { channel, id, meta = {} } = call.request;
   const carrier = Object.entries(meta).filter(([, value]) => typeof value === "string");
   const parent = propagation.extract(context.active(), Object.fromEntries(carrier));

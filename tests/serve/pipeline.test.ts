@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { ToolError } from "../../src/index.ts";
+import { image, ToolError } from "../../src/index.ts";
 import { buildProject, scratchFolder } from "../support/project.ts";
 import { buildSample, callOf, post, secret } from "./sample.ts";
 
@@ -119,6 +119,11 @@ test.each([
   expect((await errorOf(server, "nothing")).message).toContain(message);
 });
 
+test("an image takes base64, and no data URL", () => {
+  expect(image("AQID", "image/png").data).toBe("AQID");
+  expect(() => image("data:image/png;base64,AQID", "image/png")).toThrow("no prefix");
+});
+
 test("a misspelt service and a malformed caller are refused", async () => {
   await expect(create({ services: { smaple: {} } })).rejects.toThrow(
     "no entry smaple. It takes: sample",
@@ -150,8 +155,8 @@ test("a per-call value is released after each call, within the call's timeout", 
 
 test("middleware runs in order, sees results and errors, and cannot widen a result", async () => {
   const seen = [];
-  const outer = async ({ name, mode, arguments: args, caller }, next) => {
-    seen.push([name, mode, args, caller.id]);
+  const outer = async ({ method, name, mode, arguments: args, caller }, next) => {
+    seen.push([method, name, mode, args, caller.id]);
     return next().catch((error) => `recovered from ${error.message}`);
   };
   const inner = async (call, next) => {
@@ -167,9 +172,9 @@ test("middleware runs in order, sees results and errors, and cannot widen a resu
   await server.execute("g_write_open_fast");
   await server.execute("add", { a: "x" });
   expect(seen).toEqual([
-    ["user", "read", {}, "ada"],
+    ["tools/call", "user", "read", {}, "ada"],
     { id: 1, name: "Ada", passwordHash: "hash" },
-    ["fail", "read", { how: "listed" }, "local"],
+    ["tools/call", "fail", "read", { how: "listed" }, "local"],
   ]);
 });
 

@@ -19,6 +19,18 @@ test("a value is redacted as it is, inside JSON and inside a URL", async () => {
   await fc.assert(property, { seed: 1 });
 });
 
+test("a log value of any kind becomes redacted JSON", () => {
+  const secrets = new Secrets();
+  secrets.add("KEY", "long-enough");
+  const cycle = [];
+  cycle.push(cycle);
+  expect(secrets.redactJson({ n: 1n, error: new Error("long-enough") })).toEqual({
+    n: "1",
+    error: "$KEY",
+  });
+  expect(secrets.redactJson(cycle)).toBe("A value that JSON cannot hold.");
+});
+
 test("a URL's password is redacted by itself, and a short value is not", () => {
   const secrets = new Secrets();
   secrets.add("DATABASE_URL", "postgres://app:correct-horse@db/app");

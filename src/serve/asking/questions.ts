@@ -21,15 +21,17 @@ export function questionKeys({ entry: { operation } }: Call): string[] {
 export function questionFor({ entry: { operation }, args }: Call, key: string): Question {
   const form = operation.forms?.[key];
   if (form) return { key, message: form.question, schema: form.schema };
+  const given = Object.entries(isRecord(args) ? args : {}).filter(([, it]) => it !== undefined);
+  const values = new Map([...Object.entries(operation.defaults ?? {}), ...given]);
   const message = (operation.confirm ?? "").replaceAll(/\{([^{}]*)\}/g, (_, name: string) =>
-    show(isRecord(args) && Object.hasOwn(args, name) ? args[name] : undefined),
+    show(values.get(name)),
   );
   return { key, message, schema: { type: "object", properties: {} } };
 }
 
 /** The model wrote this value and the person will trust it, so nothing in it may be invisible. */
 function show(value: unknown): string {
-  if (value === undefined) return "(not given)";
+  if (value === undefined) return "(not given: the default applies)";
   const plain = simplify(value);
   const text = typeof plain === "string" ? plain : JSON.stringify(plain, (_, it) => simplify(it));
   const visible = text

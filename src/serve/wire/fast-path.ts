@@ -2,8 +2,7 @@
 import type { Call, Channel } from "../../runtime/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
-import type { Entry } from "../../runtime/entry.ts";
-import type { Tool } from "../../runtime/operations.ts";
+import { talksBack } from "../../runtime/entry.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
 import type { Core } from "../core.ts";
 import { capabilitiesOf } from "./capabilities.ts";
@@ -44,6 +43,7 @@ export function preparePlainCall(
   if (!hasOnly(plain, callParams) || (args !== undefined && !isRecord(args))) return undefined;
   const entry = core.pipeline.findTool(name, channel);
   if (!entry || talksBack(entry)) return undefined;
+  if (entry.operation.task || entry.operation.usesHeaders) return undefined;
   return core.pipeline.prepare(entry, {
     channel,
     caller,
@@ -51,11 +51,6 @@ export function preparePlainCall(
     id: plain.id,
     meta: plain.meta,
   });
-}
-
-function talksBack({ asksFirst, operation }: Entry<Tool>): boolean {
-  const { usesContext, mayAsk, task, usesHeaders } = operation;
-  return asksFirst || (usesContext ?? mayAsk ?? task ?? usesHeaders) !== undefined;
 }
 
 export function callResponse(

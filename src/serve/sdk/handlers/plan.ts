@@ -18,8 +18,3 @@ export function finish(plan: Plan, outcome: Outcome): object {
   if (outcome.status === "error") throw protocolError(outcome);
   return outcome.status === "reply" ? outcome.result : plan.resultOf(outcome);
 }
-
-/** Whether a call of it may send the client anything but its result. */
-export function talksBack({ asksFirst, operation }: Entry): boolean {
-  return asksFirst || (operation.usesContext ?? operation.mayAsk ?? false);
-}

@@ -11,7 +11,7 @@ import { createCancellations, type Cancellations } from "../../http/cancellation
 import { openSession, readSession, sessionHeader } from "../../http/session.ts";
 import { catalogOf } from "../catalog.ts";
 import { maskedError } from "../errors.ts";
-import { talksBack } from "../handlers/plan.ts";
+import { talksBack } from "../../../runtime/entry.ts";
 import { accept, acceptsOf, refuse } from "../responses.ts";
 import { SdkServer } from "../server.ts";
 import { Exchange } from "./exchange.ts";

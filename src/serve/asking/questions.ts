@@ -1,4 +1,5 @@
 import type { Call } from "../../runtime/call.ts";
+import { builtins } from "../../runtime/codecs/builtins.ts";
 import { isRecord, type JsonObject } from "../../runtime/codecs/json.ts";
 
 /** No parameter can have this name, so no form does. */
@@ -42,11 +43,11 @@ function show(value: unknown): string {
 }
 
 function simplify(value: unknown): unknown {
-  if (typeof value === "bigint") return String(value);
   if (value instanceof Uint8Array) return `(${value.length} bytes)`;
   if (value instanceof Set) return [...value];
   if (value instanceof Map) return Object.fromEntries(value);
-  return isRecord(value) && typeof value.toJSON === "function" ? value.toJSON() : value;
+  const builtin = Object.values(builtins).find((each) => each.holds(value));
+  return builtin ? builtin.print(value as never) : value;
 }
 
 function escape(character: string): string {

@@ -1,7 +1,8 @@
 // The files of a new project: a template's own, and those that every project needs.
-import { basename, join, relative, sep } from "node:path";
+import { basename, join } from "node:path";
 import { fs } from "../../build/disk.ts";
 import { packageRoot } from "../../build/package.ts";
+import { relativePath } from "../../compiler/model/paths.ts";
 import { prettyJson, readPackage } from "../project/files.ts";
 import type { Tarball } from "../project/vendor.ts";
 
@@ -53,9 +54,7 @@ function templateFiles(template: Template): Map<string, Buffer> {
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => basename(path) !== ".env");
-  return new Map(
-    paths.map((path) => [relative(folder, path).replaceAll(sep, "/"), fs.readFileSync(path)]),
-  );
+  return new Map(paths.map((path) => [relativePath(folder, path), fs.readFileSync(path)]));
 }
 
 function packageFile({ packageName, mcpgen }: NewProject): object {

@@ -1,8 +1,9 @@
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { withoutBom } from "../../build/disk.ts";
 import { manifestName } from "../../build/write.ts";
 import type { CompiledServer } from "../../compiler/model/compilation.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
+import { relativePath } from "../../compiler/model/paths.ts";
 import { CliError } from "../error.ts";
 import { git, outputOf } from "../project/programs.ts";
 
@@ -26,7 +27,7 @@ export async function manifestAt(
   commit: string,
   { config, manifest }: CompiledServer,
 ): Promise<Manifest | undefined> {
-  const path = relative(root, join(config.out, manifestName)).replaceAll(sep, "/");
+  const path = relativePath(root, join(config.out, manifestName));
   const failure = `Cannot read ${path} at ${commit.slice(0, 7)}`;
   if (!(await outputOf(git(root, "ls-tree", commit, "--", path), `${failure}.`))) return undefined;
 

@@ -29,12 +29,19 @@ export function alternativesOf(schema: Schema, root: Schema): Alternatives {
   const found = new Map([[schema, choicesOf(schema)]]);
   for (const [each, choices] of found) {
     const members = each.$ref ? [resolve(each.$ref, root)] : each.anyOf;
-    const listed = each.enum ?? choices?.filter((choice) => typeof choice === kindOf(each));
+    const listed = each.enum ?? choicesIn(each, choices);
     if (members) for (const member of members) found.set(member, choicesOf(member) ?? choices);
     else if (listed?.length) literals.push(...listed);
     else branches.push(each);
   }
   return { literals, branches };
+}
+
+/** Those of `choices` that the compiler would have written as this very schema. */
+function choicesIn(schema: Schema, choices: readonly Literal[] = []): Literal[] {
+  const listed = choices.filter((choice) => typeof choice === kindOf(schema));
+  const isWhole = listed.every(Number.isInteger);
+  return isWhole === (schema.type === "integer") ? listed : [];
 }
 
 function resolve(reference: string, root: Schema): Schema {

@@ -79,15 +79,42 @@ function* compareAccess(before: Operation, after: Operation): Generator<Differen
   }
 }
 
+/** How an edit to each field counts. Those that are `apart` have comparisons of their own. */
+const judges = {
+  uri: breaking,
+  mimeType: breaking,
+  title: safe,
+  timeout: safe,
+  rateLimit: safe,
+  source: safe,
+  idempotent: safe,
+  nonDestructive: safe,
+  closedWorld: safe,
+  worker: safe,
+  name: "apart",
+  description: "apart",
+  mode: "apart",
+  scopes: "apart",
+  confirm: "apart",
+  forms: "apart",
+  task: "apart",
+  errors: "apart",
+  reveals: "apart",
+  returns: "apart",
+  inputSchema: "apart",
+  outputSchema: "apart",
+} satisfies Record<keyof Operation, typeof safe | "apart">;
+
 function* compareTraits(before: Operation, after: Operation): Generator<Difference> {
-  const edits = (judge: typeof safe, ...keys: (keyof Operation)[]): Difference[] =>
-    keys
-      .filter((key) => before[key] !== after[key])
-      .map((key) => judge(describeEdit(key, before[key], after[key])));
-  yield* edits(breaking, "uri", "mimeType");
-  yield* edits(after.task === "required" ? breaking : safe, "task");
-  yield* edits(safe, "title", "timeout", "rateLimit", "source");
-  yield* edits(safe, "idempotent", "nonDestructive", "closedWorld", "worker");
+  for (const key of Object.keys(judges) as (keyof Operation)[]) {
+    const judge = judges[key];
+    if (judge === "apart" || isDeepStrictEqual(before[key], after[key])) continue;
+    yield judge(describeEdit(key, before[key], after[key]));
+  }
+  if (before.task !== after.task) {
+    const judge = after.task === "required" ? breaking : safe;
+    yield judge(describeEdit("task", before.task, after.task));
+  }
   if (before.description !== after.description) yield safe("has a new description");
   for (const code of without(after.errors, before.errors)) yield safe(`may now answer \`${code}\``);
   for (const code of without(before.errors, after.errors)) yield safe(`never answers \`${code}\``);

@@ -1,4 +1,5 @@
 // An input may only come to accept more. An output may only come to vary less, with no new field.
+import { defaultOf, mayHideChange } from "../project/facts.ts";
 import { alternativesOf, describeBranch, fieldOf, kindOf, matcher } from "./branches.ts";
 import type { Alternatives, Literal, Schema } from "./branches.ts";
 import { breaking, exposure, safe, without } from "./change.ts";
@@ -28,9 +29,7 @@ class Comparison {
 
   *values(before: Schema, after: Schema, path: string): Generator<Difference> {
     const place = this.#place(path);
-    if (path && before.description !== after.description) {
-      yield safe(`${place} has a new description`);
-    }
+    if (path && before.description !== after.description) yield reworded(before, after, place);
     const old = alternativesOf(before, this.#before);
     const current = alternativesOf(after, this.#after);
     const { pairs, lost, gained } = align(old, current, this.#isInput);
@@ -103,6 +102,16 @@ class Comparison {
     if (this.#isInput) return path ? `argument \`${path}\`` : "the input";
     return path ? `result field \`${path}\`` : "the result";
   }
+}
+
+function reworded(before: Schema, after: Schema, place: string): Difference {
+  if (mayHideChange(before, after)) {
+    return breaking(`${place} may have a new type: its description changed, and reads like one`);
+  }
+  const [was, is] = [defaultOf(before), defaultOf(after)];
+  return was === is
+    ? safe(`${place} has a new description`)
+    : safe(`${place}: default changed from ${was ?? "none"} to ${is ?? "none"}`);
 }
 
 type Alternative = Schema | Literal;

@@ -52,6 +52,15 @@ describe("the command", () => {
     expect(readJson(home, ".workbuddy/mcp.json").mcpServers.sample.command).toBe(process.execPath);
   });
 
+  test("works beside a folder called .env", async () => {
+    const python = makeProject({
+      ".env/pyvenv.cfg": "",
+      "src/a.ts": "/** @tool read */ export function ping(): void {}",
+    });
+    const { status, stdout } = await mcpgen(python, ["install", "cursor"], { env });
+    expect([status, stdout]).toEqual([0, expect.stringContaining("It lists 1 tool: ping")]);
+  });
+
   test("tries a remote server, with the key that the host will send", async () => {
     const server = startNode([bin, "serve", "--http", "0"], {
       cwd: root,
@@ -109,6 +118,23 @@ describe("a host's file", () => {
     const other = cursorWith(holding({ url: "https://example.com", headers: { Key: "1" } })).config;
     other.update({ url: "https://example.org" }, { force: true });
     expect(other.read()).toEqual({ url: "https://example.org" });
+  });
+
+  test("replaces a remote entry only if this project wrote it", () => {
+    const theirs = { url: "https://example.com/theirs" };
+    const { config, ours, folder } = cursorWith(holding(theirs));
+    writeFiles(folder, { "node_modules/.package-lock.json": "{}" });
+    const remote = { url: "https://example.org" };
+    for (const entry of [ours, remote]) {
+      expect(() => config.update(entry, {})).toThrow("not this project's");
+    }
+    expect(config.read()).toEqual(theirs);
+
+    config.update(remote, { force: true });
+    for (const entry of [{ url: "https://example.org/mcp" }, ours, remote]) {
+      config.update(entry, {});
+      expect(config.read()).toEqual(entry);
+    }
   });
 
   test("stays a link, and private", () => {

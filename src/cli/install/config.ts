@@ -1,5 +1,7 @@
 // One server's entry in a host's config file. Everything else in the file stays as it is.
-import { writeAtomically } from "../../build/disk.ts";
+import { hash } from "node:crypto";
+import { join } from "node:path";
+import { statOf, writeAtomically } from "../../build/disk.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import { CliError } from "../error.ts";
 import { shortPath } from "../output.ts";
@@ -37,8 +39,7 @@ export class HostConfig {
     return parsing(this.file, () => {
       const before = readForEdit(this.file);
       const old = this.#find(before);
-      const isSameRemote = old && entry && urlOf(entry) && urlOf(old) === urlOf(entry);
-      const isOwn = !old || isSameRemote || isOurs(this.#host, old, this.#root);
+      const isOwn = !old || this.#mayChange(old, entry);
       if (!isOwn && !force) {
         throw new CliError(
           `${shortPath(this.file)} has an entry called ${this.#name} that is not this project's. Choose another name with --name, or pass --force.`,
@@ -49,6 +50,8 @@ export class HostConfig {
       const rest = isKept ? before : this.#format.remove(before, [this.#host.section, this.#name]);
       const after = entry ? this.#merge(rest, entry) : rest;
       if (after !== before) writeAtomically(this.file, after);
+      const url = entry && urlOf(entry);
+      if (url && statOf(join(this.#root, "node_modules"))) writeAtomically(this.#receipt(url), "");
       return after !== before;
     });
   }
@@ -56,6 +59,21 @@ export class HostConfig {
   /** The entry as the file now has it. */
   read(): Entry | undefined {
     return this.#find(readForEdit(this.file));
+  }
+
+  #mayChange(old: Entry, entry: Entry | undefined): boolean {
+    const url = urlOf(old);
+    if (url && entry) {
+      if (url === urlOf(entry)) return true;
+      if (!statOf(this.#receipt(url))) return false;
+    }
+    return isOurs(this.#host, old, this.#root);
+  }
+
+  /** A remote entry looks the same whoever wrote it, so each of ours leaves an empty file. */
+  #receipt(url: string): string {
+    const name = hash("sha256", JSON.stringify([this.file, this.#name, url]));
+    return join(this.#root, "node_modules/.cache/mcpgen/installed", name);
   }
 
   #find(text: string): Entry | undefined {

@@ -16,7 +16,10 @@ export function localEntry(
   settings: readonly string[],
 ): Entry {
   const [command, ...serve] = stdioCommand(config, server);
-  const args = [`--env-file-if-exists=${envFileOf(config.root)}`, ...serve, ...settings];
+  const envFile = envFileOf(config.root);
+  // Node would not start with a folder of that name, such as a Python environment.
+  const flags = statOf(envFile)?.isDirectory() ? [] : [`--env-file-if-exists=${envFile}`];
+  const args = [...flags, ...serve, ...settings];
   const expanded = [command, ...args].find((word) => host.expands?.test(word));
   if (expanded) {
     throw new CliError(`${host.title} would read the $ in ${expanded} as a variable. Rename that.`);

@@ -25,4 +25,7 @@ export function reportError(error: unknown): void {
   if (error instanceof BuildError) return reportProblems(error.problems);
   const text = explainsItself(error) ? error.message : inspect(error);
   note(`${paint("red", "error", process.stderr)}: ${text}`);
+  if (/^The environment variable .* is not set\.$/m.test(text)) {
+    note("Put a line NAME=value in the project's .env file.");
+  }
 }

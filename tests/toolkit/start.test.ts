@@ -118,3 +118,21 @@ describe("validate", () => {
     }
   });
 });
+
+test("a missing variable is sent to .env, where a # must be quoted", async () => {
+  const root = makeProject({
+    "src/a.ts": `export class Api {
+      constructor(/** @env API_WORD */ private readonly word: string) {}
+      /** @tool read */ size(): number { return this.word.length; }
+    }`,
+  });
+  const call = () => mcpgen(root, ["call", "size"]);
+  expect((await call()).stderr).toMatch(/API_WORD is not set\.\n.*\.env/);
+  for (const [value, size] of [
+    ["abc#def", "3\n"],
+    ['"abc#def"', "7\n"],
+  ]) {
+    writeFiles(root, { ".env": `API_WORD=${value}\n` });
+    expect((await call()).stdout).toBe(size);
+  }
+});

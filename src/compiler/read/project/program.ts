@@ -1,5 +1,6 @@
-import { getLibFiles, ts } from "../typescript.ts";
+import { ts } from "../typescript.ts";
 import type { Snapshot } from "./changes.ts";
+import { isLib, libFolder, libText, rareLibNames } from "./libs.ts";
 import type { Project } from "./project.ts";
 import { analysisOptions } from "./tsconfig.ts";
 
@@ -12,15 +13,6 @@ import { analysisOptions } from "./tsconfig.ts";
  * - `whole`: every file of the project, as `tsc` sees it.
  */
 export type Reach = "own" | "installed" | "whole";
-
-const libFolder = "/node_modules/typescript/lib";
-const libs = new Map(getLibFiles().map(({ fileName, text }) => [`${libFolder}/${fileName}`, text]));
-
-// Lets a tool take a signal without the platform's types. As a value, its functions are refused.
-libs.set(
-  `${libFolder}/lib.signal.d.ts`,
-  "interface AbortSignal { throwIfAborted(): void; readonly onabort: () => void }",
-);
 
 export function reachesOf({ sources }: Project): Reach[] {
   return sources.ambient.length > 0 ? ["installed", "whole"] : ["own", "installed", "whole"];
@@ -36,6 +28,8 @@ export function createProgram(
     options.types = [];
     options.lib = ["lib.esnext.d.ts", "lib.signal.d.ts"];
   }
+  // Last, so that they are loaded when all the other files are known.
+  options.lib = [...(options.lib ?? []), ...rareLibNames];
   const candidates = [...sources.candidates.values(), sources.providing].flat();
   const resolved = new Map<string, string[]>();
   const program = ts.createProgram({
@@ -69,6 +63,7 @@ function createHost(
     disk.useCaseSensitiveFileNames ? path : path.toLowerCase();
   const resolutions = ts.createModuleResolutionCache(root, getCanonicalFileName, options);
   const listed = new Set(sources.all);
+  const loaded: string[] = [];
 
   const isFollowed = (specifier: string, from: string): boolean =>
     reach === "whole" ||
@@ -80,6 +75,15 @@ function createHost(
     listed.has(path) ||
     !path.includes("/node_modules/") ||
     packages.isMcpgen(path);
+  const isNamed = (names: RegExp): boolean =>
+    reach !== "own" || loaded.some((text) => names.test(text));
+
+  function textOf(path: string): string | undefined {
+    if (isLib(path)) return libText(path, isNamed);
+    const text = isLoaded(path) ? disk.readFile(path) : undefined;
+    if (text !== undefined) loaded.push(text);
+    return text;
+  }
 
   const host: ts.CompilerHost &
     Pick<ts.WatchCompilerHost<never>, "useSourceOfProjectReferenceRedirect"> = {
@@ -96,7 +100,7 @@ function createHost(
     writeFile: () => {},
     getSourceFile(path, parsing) {
       if (typeof parsing !== "object") return undefined;
-      const text = libs.get(path) ?? (isLoaded(path) ? disk.readFile(path) : undefined);
+      const text = textOf(path);
       return text === undefined ? undefined : cache.parse(path, text, parsing, options);
     },
     resolveModuleNameLiterals: (literals, from, reference, _, file) =>

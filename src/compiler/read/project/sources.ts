@@ -23,7 +23,7 @@ const testFolder = /^tests?\//;
 const declarationFile = /\.d\.([^./]+\.)?[cm]?ts$/;
 const augments =
   /\bdeclare\s+(global|module)\b|^\/\/\/\s*<reference|^import\s*["'](?!\.|node:|dotenv)/m;
-const isModule = /^\s*(import|export)\b/m;
+const isModule = /^(\/\*.*\*\/)?[ \t]*(import|export)\b/m;
 
 export function findSources(config: ProjectConfig, tsconfig: Tsconfig, disk: Disk): Sources {
   const root = withSlashes(config.root);

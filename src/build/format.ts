@@ -10,7 +10,7 @@ async function runPrettier(text: string, parser: string, options: Options): Prom
 }
 
 const scalar = String.raw`(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`;
-const scalarList = new RegExp(String.raw`\[\n((?: *${scalar},?\n)+)( *)\](,?)`, "g");
+const scalarList = new RegExp(String.raw`\[\n((?:\t*${scalar},?\n)+)(\t*)\](,?)`, "g");
 
 /**
  * Lays JSON out as Prettier does, a hundred times faster: one entry a line, but a short list of
@@ -21,13 +21,13 @@ function layOutJson(json: string, options: Options): string | undefined {
   const isUsual = objectWrap !== "collapse" && ["lf", "auto"].includes(endOfLine);
   if (!isUsual || !Number.isInteger(tabWidth) || tabWidth < 1 || !(printWidth > 0))
     return undefined;
-  if (/^ *(\[|\{\})/m.test(json) || /\de[+-]\d|[\u2028\u2029]/.test(json)) return undefined;
+  if (/\t(\[|\{\})|\de[+-]\d|[\u2028\u2029]/.test(json)) return undefined;
 
   let isSure = true;
   const text = json.replaceAll(
     scalarList,
     (whole, lines: string, indent: string, comma: string, offset: number) => {
-      const list = `[${lines.trim().replaceAll(/\n */g, " ")}]${comma}`;
+      const list = `[${lines.trim().replaceAll(/\n\t*/g, " ")}]${comma}`;
       const line = json.slice(json.lastIndexOf("\n", offset), offset).trimStart() + list;
       const room = printWidth - indent.length * tabWidth;
       const fits = line.length <= room;
@@ -38,11 +38,10 @@ function layOutJson(json: string, options: Options): string | undefined {
       return fits ? list : whole;
     },
   );
-  const step = useTabs ? "\t" : " ".repeat(tabWidth);
-  return isSure ? `${text.replaceAll(/^ +/gm, ({ length }) => step.repeat(length))}\n` : undefined;
+  return isSure ? `${useTabs ? text : text.replaceAll("\t", " ".repeat(tabWidth))}\n` : undefined;
 }
 
-/** JSON must come from `JSON.stringify` with an indent of 1. */
+/** JSON must come from `JSON.stringify` with a tab for its indent. */
 export async function formatFile(path: string, text: string, options: Options): Promise<string> {
   if (!path.endsWith(".json")) return runPrettier(text, "babel-ts", options);
   return layOutJson(text, options) ?? runPrettier(text, "json", options);

@@ -39,7 +39,7 @@ function ownFiles(): string[] {
 const ownSnapshot = takeSnapshot({ since: performance.timeOrigin, paths: ownFiles() });
 
 function draftsOf({ config, files, manifest }: CompiledServer): [path: string, text: string][] {
-  const all = [...files, { path: manifestName, text: JSON.stringify(manifest, null, 1) }];
+  const all = [...files, { path: manifestName, text: JSON.stringify(manifest, null, "\t") }];
   return all.map(({ path, text }) => [join(config.out, path), text]);
 }
 
@@ -58,7 +58,7 @@ async function formatAll(
     const isKept = present && digest(present) === before[key];
     const text = isKept ? present : await formatFile(path, draft, options);
     texts.set(path, text);
-    formatted[key] = digest(text);
+    formatted[key] = (isKept && before[key]) || digest(text);
   }
   return { texts, formatted };
 }

@@ -24,7 +24,7 @@ export interface Observed {
 const moved = "moved";
 
 /** File times come from a coarse clock, and on some file systems are whole seconds. */
-export const clockTick = 20;
+const clockTick = 20;
 
 function isBefore(time: number, since: number): boolean {
   return time + (time % 1000 === 0 ? 2000 : clockTick) < since;

@@ -7,7 +7,7 @@ import { configPaths, findRoot, loadConfig, type Overrides } from "./config.ts";
 import { fs, statOf, upFrom } from "./disk.ts";
 import { BuildError } from "./problems.ts";
 import { asFailedBuild, type Build } from "./result.ts";
-import { clockTick, isCurrent, type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { isCurrent, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 export interface WatchOptions {
   readonly signal?: AbortSignal;
@@ -15,8 +15,8 @@ export interface WatchOptions {
   readonly alsoWatch?: () => Iterable<string>;
 }
 
-/** Long enough for an editor's save to end, and for the file's time to lie in the past. */
-const settleTime = clockTick + 5;
+/** Long enough for an editor's save to end. One that takes longer is seen as a second edit. */
+const settleTime = 10;
 
 /** For a file system that sends no events, or a machine that has run out of watches. */
 const pollTime = 2000;

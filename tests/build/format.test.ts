@@ -40,7 +40,7 @@ const options = fc.record(
 test("JSON is laid out just as Prettier would, under any options", async () => {
   await fc.assert(
     fc.asyncProperty(fc.oneof(schema, fc.jsonValue()), options, async (value, chosen) => {
-      const json = JSON.stringify({ generator: "mcpgen", value }, null, 1);
+      const json = JSON.stringify({ generator: "mcpgen", value }, null, "\t");
       const expected = await format(json, { ...chosen, parser: "json" });
       expect(await formatFile("manifest.json", json, chosen)).toBe(expected);
     }),

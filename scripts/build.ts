@@ -4,7 +4,7 @@ import { chmodSync, globSync, mkdtempDisposableSync, readFileSync, rmSync } from
 import { tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { build } from "rolldown";
+import { build, type Plugin } from "rolldown";
 import { readText, writeAtomically } from "../src/build/disk.ts";
 
 type Files = (readonly [path: string, text: string])[];
@@ -21,12 +21,36 @@ const groups = [
   { name: "cli", test: /[\\/]src[\\/]cli[\\/](main|commands[\\/]build)\.ts$/ },
 ];
 
+/** Gives the bin a copy of its own, since a shared chunk would be one more file for each start. */
+const ownCopy: Plugin = {
+  name: "own-copy",
+  resolveId: (id, importer) =>
+    importer === join(root, "src/bin.ts") && id.endsWith("/compile-cache.ts")
+      ? `${join(root, "src", id)}?copy`
+      : null,
+  load: (id) =>
+    id.endsWith("?copy")
+      ? { code: readFileSync(id.replace("?copy", ""), "utf8"), moduleType: "ts" }
+      : null,
+};
+
+/** To `import` CommonJS, Node first scans it twice. Only an `import` carries the `ts` namespace's types. */
+const requireTypescript: Plugin = {
+  name: "require-typescript",
+  transform: (code) =>
+    code.replace(
+      /^export (\{.*\}) from ("@ts-morph\/common");/m,
+      'export const $1 = process.getBuiltinModule("node:module").createRequire(import.meta.url)($2);',
+    ),
+};
+
 async function bundle(): Promise<Files> {
   const { output } = await build({
     cwd: root,
     input: Object.fromEntries(entries.map((name) => [name, join(root, `src/${name}.ts`)])),
     platform: "node",
     external: (id) => !id.startsWith(".") && !isAbsolute(id),
+    plugins: [ownCopy, requireTypescript],
     write: false,
     output: { chunkFileNames: "[name]-[hash].js", comments: false, codeSplitting: { groups } },
   });

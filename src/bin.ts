@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { enableCompileCache } from "node:module";
+import { cacheCompiledCode } from "./serve/compile-cache.ts";
 
 // First, so that it covers all that is imported below. `dev` would fill it with every reload.
-if (process.argv[2] !== "dev") enableCompileCache();
+if (process.argv[2] !== "dev") cacheCompiledCode();
 
 const { main } = await import("./cli/main.ts");
 await main(process.argv.slice(2));

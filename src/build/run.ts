@@ -1,8 +1,10 @@
 // Runs a built server's TypeScript as it is: in this process, or as a command for another.
 import { join } from "node:path";
+import { diagnose } from "../compiler/diagnostics/catalog.ts";
 import type { ProjectConfig } from "../compiler/model/compilation.ts";
 import { readText, statOf, withoutBom } from "./disk.ts";
 import { mcpgenCommand } from "./package.ts";
+import { BuildError } from "./problems.ts";
 import type { BuiltServer } from "./result.ts";
 
 const loaded = new Set<string>();
@@ -11,16 +13,22 @@ export function envFileOf(root: string): string {
   return join(root, ".env");
 }
 
+/** Node's parser takes any text, so a file that it would misread is refused first. */
+export function readEnvFile(path: string): NodeJS.Dict<string> {
+  // A folder of that name is a Python environment.
+  const text = statOf(path)?.isDirectory() ? "" : withoutBom(readText(path) ?? "");
+  const fault =
+    (text.includes("\0") && "env-encoding") || (/\r[^\r\n]/.test(text) && "env-line-ends");
+  if (fault) throw new BuildError([diagnose(fault, undefined, { path })]);
+  return process.getBuiltinModule("node:util").parseEnv(text);
+}
+
 /** A variable that is already set wins. A second call replaces what the first one set. */
 function loadEnvFile(root: string): void {
+  const variables = readEnvFile(envFileOf(root));
   for (const name of loaded) delete process.env[name];
   loaded.clear();
-  const file = envFileOf(root);
-  // A folder of that name is a Python environment.
-  const text = statOf(file)?.isDirectory() ? "" : withoutBom(readText(file) ?? "");
-  for (const [name, value] of Object.entries(
-    process.getBuiltinModule("node:util").parseEnv(text),
-  )) {
+  for (const [name, value] of Object.entries(variables)) {
     if (name in process.env) continue;
     process.env[name] = value;
     loaded.add(name);

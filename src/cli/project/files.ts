@@ -1,9 +1,8 @@
 import { findPackageJSON } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { parseEnv } from "node:util";
 import { findRoot } from "../../build/config.ts";
-import { fs, readText, statOf, withoutBom } from "../../build/disk.ts";
+import { fs, readText, statOf } from "../../build/disk.ts";
 import type { BuiltServer } from "../../build/result.ts";
 import { CliError } from "../error.ts";
 import { shortPath } from "../output.ts";
@@ -59,10 +58,6 @@ export function readForEdit(path: string): string {
 export function readPackage(root: string): PackageFile {
   const path = join(root, "package.json");
   return parsing(path, () => parseJsonc(readText(path) ?? ""));
-}
-
-export function readEnv(path: string): NodeJS.Dict<string> {
-  return parseEnv(withoutBom(readText(path) ?? ""));
 }
 
 /** The folder of a package, as the project would find it. */

@@ -1,7 +1,7 @@
 // Finds credentials in text. A finding says where and of what kind, never the value.
 import { basename, join } from "node:path";
+import { readEnvFile } from "../../build/run.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
-import { readEnv } from "./files.ts";
 
 export interface SecretFinding {
   readonly line: number;
@@ -21,7 +21,8 @@ const tokens: Readonly<Record<string, RegExp>> = {
   "a model provider's API key": /(?<![\w-])sk-(?:ant-|proj-)[\w-]{30}|\bsk-[A-Za-z0-9]{32}/,
 };
 
-const secretName = /(?:passw(?:or)?d|secret|token|(?:api|secret|private|access)[_-]?key)$/i;
+const secretName =
+  /(?:pass(?:word|wd|phrase)(?:[_-]?hash)?|[_-](?:pass|pwd)|secret|token|(?:api|secret|private|access|signing|encryption)[_-]?key)$/i;
 const placeholder = /example|sample|change.?me|your|placeholder|dummy|fake|test|xxx|[<$]|\.\.\./i;
 const assignment = /(?<![\w-])([\w-]{1,80})["']?[ \t]*[:=][ \t]*(["'`]?)([^\s"'`]{1,500})/g;
 const urlPassword = /:\/\/[^\s/:@"']{0,100}:([^\s/@"']{1,200})@/g;
@@ -60,9 +61,9 @@ export function findSecrets(
 
 /** The secrets in the project's `.env`, by name, less the stand-ins copied from its example. */
 export function projectSecrets(root: string, manifests: readonly Manifest[]): Map<string, string> {
-  const example = readEnv(join(root, ".env.example"));
+  const example = readEnvFile(join(root, ".env.example"));
   const declared = manifests.flatMap(({ variables }) => variables.filter(({ secret }) => secret));
-  const entries = Object.entries(readEnv(join(root, ".env"))).flatMap(([name, value = ""]) => {
+  const entries = Object.entries(readEnvFile(join(root, ".env"))).flatMap(([name, value = ""]) => {
     const isSecret = secretName.test(name) || declared.some((it) => it.name === name);
     const isStandIn = value === example[name] && !looksRandom(value);
     return isSecret && value.length >= 8 && !isStandIn ? [[name, value] as const] : [];

@@ -38,6 +38,14 @@ export const buildEntries = {
     remedy:
       "It runs again at the next edit. If the cause is not in your project, please report it.",
   },
+  "env-encoding": {
+    message: "{{path}} is not UTF-8. It looks like UTF-16, which PowerShell's `>` writes.",
+    remedy: "Save it as UTF-8.",
+  },
+  "env-line-ends": {
+    message: "{{path}} ends its lines with CR alone, so they would be read as one.",
+    remedy: "Save it with LF or CRLF line ends.",
+  },
   "prettier-config": {
     message: "The project's Prettier configuration cannot be used: {{problem}}",
     remedy: "Correct it. The generated files are formatted with it.",

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { toolFile } from "../build/support.ts";
 import { makeProject, mcpgen, scratchFolder, writeFiles } from "../support/project.ts";
+import { mcpgenHere } from "./support.ts";
 
 const notes = `import { writeFileSync } from "node:fs";
 console.log("noise on import");
@@ -126,23 +127,23 @@ describe("the commands that run a server", () => {
 
 test("build tells of drift and of errors, in words and in JSON", async () => {
   const root = makeProject({ "one.ts": toolFile("one") });
-  const missing = await mcpgen(root, ["build", "--check"]);
+  const missing = await mcpgenHere(root, ["build", "--check"]);
   expect(missing.status).toBe(1);
   expect(missing.stderr).toContain("missing: generated/main.ts");
   expect(existsSync(join(root, "generated"))).toBe(false);
 
-  const built = await mcpgen(root, ["build", "--json"]);
+  const built = await mcpgenHere(root, ["build", "--json"]);
   expect(JSON.parse(built.stdout)).toMatchObject({
     ok: true,
     servers: [{ out: "generated", main: "generated/main.ts", tools: 1 }],
   });
-  expect((await mcpgen(root, ["build", "--check"])).status).toBe(0);
+  expect((await mcpgenHere(root, ["build", "--check"])).status).toBe(0);
 
   writeFiles(root, { "one.ts": toolFile("one").replace("@tool read", "@tool") });
-  const failed = await mcpgen(root, ["build"]);
+  const failed = await mcpgenHere(root, ["build"]);
   expect(failed).toMatchObject({ status: 1, stdout: "" });
   expect(failed.stderr).toContain("one.ts:4");
-  const { stdout } = await mcpgen(root, ["build", "--json"]);
+  const { stdout } = await mcpgenHere(root, ["build", "--json"]);
   expect(JSON.parse(stdout)).toMatchObject({
     ok: false,
     diagnostics: [{ file: "one.ts", line: 4 }],
@@ -152,7 +153,7 @@ test("build tells of drift and of errors, in words and in JSON", async () => {
 test("a server with no main.ts is explained, and not run", async () => {
   const source = toolFile("one").replace("{\n", "{\n  constructor(_size: number) {}\n");
   const root = makeProject({ "one.ts": source });
-  const built = await mcpgen(root, ["build"]);
+  const built = await mcpgenHere(root, ["build"]);
   expect(built.status).toBe(0);
   expect(built.stdout).toContain("cannot make services.one");
   const served = await mcpgen(root, ["serve"]);
@@ -163,7 +164,7 @@ test("a server with no main.ts is explained, and not run", async () => {
 test("a project that lacks mcpgen is told to install it, and never sent to the registry", async () => {
   const root = scratchFolder();
   writeFiles(root, { "one.ts": toolFile("one") });
-  const { status, stdout } = await mcpgen(root, ["build"]);
+  const { status, stdout } = await mcpgenHere(root, ["build"]);
   expect(status).toBe(0);
   expect(stdout).toContain("Install it first: npm install ");
   expect(stdout).not.toContain("npx");

@@ -4,6 +4,7 @@ import { parse } from "../../src/cli/parse.ts";
 import { plainArguments } from "../../src/cli/plain-arguments.ts";
 import { registry } from "../../src/cli/registry.ts";
 import { mcpgen, scratchFolder } from "../support/project.ts";
+import { mcpgenHere } from "./support.ts";
 
 const folder = scratchFolder();
 const commands = await Promise.all(
@@ -44,7 +45,9 @@ test.for([
   [["call", "add", "{a:1}"], "The arguments are not JSON"],
   [["serve", "--modes", "wirte"], "Bad value for --modes"],
 ])("mcpgen %j is refused, with no stack and no colour", async ([args, message]) => {
-  const { status, stdout, stderr } = await mcpgen(folder, args);
+  // A command that runs a server takes over the process's streams.
+  const start = /^(call|serve)$/.test(args[0]) ? mcpgen : mcpgenHere;
+  const { status, stdout, stderr } = await start(folder, args);
   expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
   expect(stderr).toContain(message);
   expect(stderr).not.toContain("    at ");

@@ -4,7 +4,8 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
 import { toolFile } from "../build/support.ts";
-import { bin, makeProject, mcpgen, repository, run } from "../support/project.ts";
+import { bin, makeProject, repository, run } from "../support/project.ts";
+import { mcpgenHere } from "./support.ts";
 
 const tsc = join(repository, "node_modules/.bin/tsc");
 
@@ -23,7 +24,7 @@ async function answerOf(root, line) {
 async function build(root, args = []) {
   mkdirSync(join(root, "node_modules/.bin"));
   symlinkSync(bin, join(root, "node_modules/.bin/mcpgen"));
-  const { stdout, stderr } = await mcpgen(root, ["build", ...args]);
+  const { stdout, stderr } = await mcpgenHere(root, ["build", ...args]);
   expect(stderr).toBe("");
   return (words) => new RegExp(`${words}: (.*)`).exec(stdout)?.[1];
 }

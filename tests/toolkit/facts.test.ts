@@ -61,6 +61,10 @@ const source = `
 enum Two { /** The first, of 2. */ A, B }
 enum Three { /** The first, of 2. */ A, B, C }
 /** @maxLength 5 */ type Short = string;
+type Tree = [string, Tree[]];
+type Turned = [Turned[], string];
+/** @tool read */ export function tree(a: Tree): void {}
+/** @tool read */ export function turned(a: Turned): void {}
 /** @integer */ type Whole = number;
 enum Labelled { /** Unlike the next, 1, or any other. */ A, B, C }
 enum LabelledLess { /** Unlike the next, 1, or any other. */ A, C = 2 }
@@ -74,12 +78,12 @@ ${edits
 /** @tool read */ export function defaults(was = 10, is = 1000): void {}
 /** @tool read */ export function prose(/** Kind (one of 1, 2) */ was: 1 | 2, /** Kind (one of 1, 2, 3) */ is: 1 | 2 | 3): void {}`;
 
+let schemas;
 let tools;
 beforeAll(async () => {
   const { out } = await buildProject({ "src/a.ts": source });
-  tools = new Map(
-    readJson(out, "manifest.json").tools.map((it) => [it.name, it.inputSchema.properties]),
-  );
+  schemas = new Map(readJson(out, "manifest.json").tools.map((it) => [it.name, it.inputSchema]));
+  tools = new Map(schemas.entries().map(([name, { properties }]) => [name, properties]));
 });
 
 test.each(edits.map((edit, index) => [...edit, index]))(
@@ -127,4 +131,9 @@ test("a new default is named", () => {
   expect(compareFields(was, is, "input")).toEqual([
     { severity: "safe", message: "argument `a`: default changed from 10 to 1000" },
   ]);
+});
+
+test("a tuple in $defs has its positions too", () => {
+  const found = compareSchemas(schemas.get("tree"), schemas.get("turned"), "input");
+  expect(found.map((it) => it.severity)).toContain("breaking");
 });

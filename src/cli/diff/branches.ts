@@ -1,5 +1,5 @@
 // A schema as a flat list of alternatives, and which alternative of another schema answers to each.
-import { choicesOf } from "../project/facts.ts";
+import { choicesOf, formOf } from "../project/facts.ts";
 
 /** The part of JSON Schema that mcpgen advertises. */
 export interface Schema {
@@ -28,7 +28,7 @@ export function alternativesOf(schema: Schema, root: Schema): Alternatives {
   const branches: Schema[] = [];
   const found = new Map([[schema, choicesOf(schema)]]);
   for (const [each, choices] of found) {
-    const members = each.$ref ? [resolve(each.$ref, root)] : each.anyOf;
+    const members = each.$ref ? [targetOf(each, resolve(each.$ref, root))] : each.anyOf;
     const listed = each.enum ?? choicesIn(each, choices);
     if (members) for (const member of members) found.set(member, choicesOf(member) ?? choices);
     else if (listed?.length) literals.push(...listed);
@@ -42,6 +42,16 @@ function choicesIn(schema: Schema, choices: readonly Literal[] = []): Literal[] 
   const listed = choices.filter((choice) => typeof choice === kindOf(schema));
   const isWhole = listed.every(Number.isInteger);
   return isWhole === (schema.type === "integer") ? listed : [];
+}
+
+const describedTargets = new WeakMap<Schema, Schema>();
+
+/** A definition's form is told at each reference. One copy each, so that a cycle still ends. */
+function targetOf(reference: Schema, definition: Schema): Schema {
+  return describedTargets.getOrInsertComputed(reference, () => {
+    const described = { ...definition, description: reference.description ?? "" };
+    return formOf(described) ? described : definition;
+  });
 }
 
 function resolve(reference: string, root: Schema): Schema {

@@ -10,6 +10,9 @@ test.each([
   ["config.json", `{ "client_secret": "${random}" }`, "a value for client_secret"],
   ["ci.yml", `  NPM_TOKEN: ${random}`, "a value for NPM_TOKEN"],
   [".env", "DB_PASSWORD=hunter2\r", "a value for DB_PASSWORD"],
+  [".env", "DB_PASS=hunter2", "a value for DB_PASS"],
+  [".env", "KEY_PASSPHRASE=hunter2", "a value for KEY_PASSPHRASE"],
+  ["src/a.ts", `const signingKey = "${random}";`, "a value for signingKey"],
   [".env.production", "DB=postgres://app:hunter2@db/app", "a password in a URL"],
   ["README.md", `Use ghp_${random.slice(0, 36)}.`, "a GitHub token"],
   ["id", `-----BEGIN PRIVATE KEY-----\n${random}`, "a private key"],
@@ -25,6 +28,7 @@ test.each([
   ["tests/a.test.ts", 'const user = { password: "hunter2" };'],
   [".env.example", "API_KEY=replace-me"],
   [".env", "# API_KEY=abc\nAPI_KEY=\nPORT=3000"],
+  [".env", "CACHE_BYPASS=true"],
   ["compose.yml", "url: postgres://postgres:postgres@localhost/app"],
   ["package-lock.json", `"integrity": "sha512-${random}"`],
 ])("sees none in %s: %#", (path, text) => {

@@ -1,8 +1,8 @@
 // What `mcpgen build` says when it is done.
 import { createRequire } from "node:module";
-import { isWithin } from "../build/disk.ts";
 import { packageRoot } from "../build/package.ts";
 import type { Build, BuiltServer } from "../build/result.ts";
+import { isInside } from "../compiler/model/paths.ts";
 import { count, paint, shellWord, shortPath } from "./output.ts";
 
 export function describeCounts({ counts }: BuiltServer): string {
@@ -14,7 +14,7 @@ export function describeCounts({ counts }: BuiltServer): string {
 
 export function describeOutput(server: BuiltServer, changes: Build["changes"]): string {
   const { out } = server.config;
-  const changed = changes.filter(({ path }) => isWithin(out, path)).length;
+  const changed = changes.filter(({ path }) => isInside(out, path)).length;
   const state = changed === 0 ? "up to date" : `${count(changed, "file")} changed`;
   return `${paint("green", "✓")} ${shortPath(out)}: ${describeCounts(server)} (${state})`;
 }

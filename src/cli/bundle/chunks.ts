@@ -1,11 +1,12 @@
 // Bundles a server and all that it imports into chunks, split where the code imports lazily.
 import { relative } from "node:path";
 import { type Plugin, rolldown } from "rolldown";
-import { isWithin, withoutBom } from "../../build/disk.ts";
+import { withoutBom } from "../../build/disk.ts";
 import { tsconfigFinder } from "../../build/loader/tsconfigs.ts";
 import { codeFolder } from "../../build/package.ts";
 import type { BuiltServer } from "../../build/result.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
+import { isInside } from "../../compiler/model/paths.ts";
 import { transpile } from "../../compiler/read/transpile.ts";
 import { CliError } from "../error.ts";
 import { findSecrets } from "../project/secrets.ts";
@@ -60,7 +61,7 @@ export async function makeChunks(input: BundleInput): Promise<Map<string, string
 }
 
 function isProjects(id: string): boolean {
-  return !id.startsWith("\0") && !/[\\/]node_modules[\\/]/.test(id) && !isWithin(codeFolder, id);
+  return !id.startsWith("\0") && !/[\\/]node_modules[\\/]/.test(id) && !isInside(codeFolder, id);
 }
 
 /** A bundle has no package.json to take its name and version from. */

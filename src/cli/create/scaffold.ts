@@ -8,7 +8,7 @@ import type { Tarball } from "../project/vendor.ts";
 
 export const templates = ["calculator", "files", "notes", "connector", "reports"] as const;
 
-export type Template = (typeof templates)[number];
+type Template = (typeof templates)[number];
 
 export interface NewProject {
   readonly name: string;

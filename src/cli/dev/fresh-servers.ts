@@ -1,10 +1,10 @@
 import { chooseServer, loadConfig } from "../../build/config.ts";
-import { isWithin } from "../../build/disk.ts";
 import { Reloader } from "../../build/loader/reloader.ts";
 import type { BuiltServer } from "../../build/result.ts";
 import { envFileOf, prepareToRun } from "../../build/run.ts";
 import { isCurrent, takeSnapshot } from "../../build/snapshot.ts";
 import { watchBuilds } from "../../build/watch.ts";
+import { isInside } from "../../compiler/model/paths.ts";
 import type { GeneratedServer } from "../../serve/generated-server.ts";
 import { assertStartable, type ServerModule } from "../open-server.ts";
 import { reportError, reportProblems } from "../report.ts";
@@ -22,7 +22,7 @@ export async function* freshServers(name: string | undefined): AsyncGenerator<Fr
   // The build itself follows the generated files.
   const usedFiles = (): string[] => [
     envFileOf(root),
-    ...reloader.files.values().filter((path) => !isWithin(out, path)),
+    ...reloader.files.values().filter((path) => !isInside(out, path)),
   ];
 
   let loadedAt: number | undefined;

@@ -1,10 +1,11 @@
 // Checks that run the compiler, `tsc` and the project's tests.
 import { basename, join, relative } from "node:path";
 import type { Preview } from "../../build/build.ts";
-import { isWithin, statOf } from "../../build/disk.ts";
+import { statOf } from "../../build/disk.ts";
 import type { Problems } from "../../build/problems.ts";
 import { manifestName } from "../../build/write.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
+import { isInside } from "../../compiler/model/paths.ts";
 import { readPackage } from "../project/files.ts";
 import { lastLines, npm } from "../project/programs.ts";
 import { typeErrors } from "../project/typecheck.ts";
@@ -27,7 +28,7 @@ export function checkBuild(root: string, { diagnostics, sources }: Problems): Fi
 
 export function checkGenerated({ config, preview }: Compiled): Finding[] {
   const unbuilt = unbuiltFolders(config);
-  const stale = preview.changes.filter(({ path }) => !unbuilt.some((out) => isWithin(out, path)));
+  const stale = preview.changes.filter(({ path }) => !unbuilt.some((out) => isInside(out, path)));
   const short = (path: string): string => relative(config.root, path);
   return [
     ...unbuilt.map((out) => warning(`${short(out)} is not built yet.`, buildRemedy)),

@@ -11,7 +11,7 @@ import { recordValidation } from "../project/state.ts";
 import { typeErrors } from "../project/typecheck.ts";
 import { renderProblems } from "../report.ts";
 
-export interface Step {
+interface Step {
   readonly name: "build" | "types" | "server";
   readonly status: "PASS" | "FAIL";
   readonly detail: string;

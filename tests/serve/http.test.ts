@@ -65,6 +65,11 @@ describe("with default settings", async () => {
     expect([local.status, local.headers["access-control-allow-origin"]]).toEqual([200, undefined]);
   });
 
+  test("a request that a proxy forwarded is refused", async () => {
+    expect(await statusWith({ "x-forwarded-for": "203.0.113.9" })).toBe(403);
+    expect(await statusWith({ forwarded: "for=203.0.113.9" })).toBe(403);
+  });
+
   test("bad requests get clear errors, and the server goes on", async () => {
     const refusal = async (target, options) => {
       const { status, body } = await send(target, options);

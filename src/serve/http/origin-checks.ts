@@ -4,13 +4,18 @@ import type { Settings } from "../settings/table.ts";
 import { requiresAuth } from "./auth.ts";
 import { isText, Refusal, type Answer, type Inbound, type TextAnswer } from "./exchange.ts";
 
+const proxyHeaders = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"];
+
 export class OriginChecks {
+  /** Nothing protects the server but its address. */
+  readonly #trustsLoopback: boolean;
   readonly #hosts: readonly string[] | undefined;
   readonly #origins: readonly string[] | undefined;
   #lastGoodHost: string | undefined;
 
   constructor(settings: Settings) {
     this.#hosts = settings.allowedHosts ?? (requiresAuth(settings) ? ["*"] : undefined);
+    this.#trustsLoopback = !requiresAuth(settings) && settings.auth !== "none";
     this.#origins = settings.allowedOrigins;
   }
 
@@ -21,6 +26,12 @@ export class OriginChecks {
       throw new Refusal(403, `The Host ${JSON.stringify(host)} is not in allowedHosts.`);
     }
     this.#lastGoodHost = host;
+    if (this.#trustsLoopback && proxyHeaders.some((name) => inbound.header(name) !== undefined)) {
+      throw new Refusal(
+        403,
+        'This request came through a proxy. Set apiKey or auth; auth: "none" lets anyone in.',
+      );
+    }
     const origin = inbound.header("origin");
     if (origin === undefined) return;
     const isLocal = this.#origins === undefined && isLoopback(URL.parse(origin)?.hostname ?? "");

@@ -2,8 +2,9 @@
 import { basename, join, relative, resolve } from "node:path";
 import { diagnose } from "../compiler/diagnostics/catalog.ts";
 import type { ProjectConfig, ServerConfig } from "../compiler/model/compilation.ts";
+import { isInside } from "../compiler/model/paths.ts";
 import type { ServerSettings, Settings } from "./config-file.ts";
-import { fs, isWithin, readText, statOf, upFrom, withoutBom } from "./disk.ts";
+import { fs, readText, statOf, upFrom, withoutBom } from "./disk.ts";
 import { BuildError } from "./problems.ts";
 
 const configName = "mcpgen.config.json";
@@ -93,7 +94,7 @@ function refuseClashes(root: string, servers: readonly ServerConfig[]): void {
     for (const other of servers.filter((each) => each !== one)) {
       const what =
         (serverId(one) === serverId(other) && `the name ${serverId(one)}`) ||
-        (isWithin(one.out, other.out) && `files in ${relative(root, one.out) || "."}`);
+        (isInside(one.out, other.out) && `files in ${relative(root, one.out) || "."}`);
       if (what) throw new BuildError([diagnose("config-server-clash", undefined, { what })]);
     }
   }

@@ -1,5 +1,5 @@
 import type { Dirent, Stats } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname } from "node:path";
 
 // An import would also load streams and promises, a tenth of a build with nothing to do.
 export const fs = process.getBuiltinModule("node:fs");
@@ -38,12 +38,6 @@ export function digest(text: string): string {
 export function* upFrom(path: string): Generator<string, undefined> {
   yield path;
   if (dirname(path) !== path) yield* upFrom(dirname(path));
-}
-
-/** Whether a path is that folder, or lies below it. */
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !isAbsolute(way) && way.split(sep)[0] !== "..";
 }
 
 /** A reader sees the old file or the new, never a part. A link is followed, and the mode kept. */

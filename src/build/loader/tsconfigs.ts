@@ -7,7 +7,8 @@ import {
   type TsConfigResult,
 } from "get-tsconfig";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
-import { isWithin, statOf } from "../disk.ts";
+import { isInside } from "../../compiler/model/paths.ts";
+import { statOf } from "../disk.ts";
 
 export type Project = Pick<ProjectConfig, "root" | "project">;
 
@@ -43,7 +44,7 @@ export function tsconfigFinder({ root, project }: Project): (file: string) => Ts
   const byFile = new Map<string, Tsconfig>();
   return (file) =>
     byFile.getOrInsertComputed(file, () => {
-      const path = isWithin(root, file) ? project : findTsconfig(dirname(file));
+      const path = isInside(root, file) ? project : findTsconfig(dirname(file));
       const family = path ? families.getOrInsertComputed(path, readFamily) : [];
       return family.find((each) => each.owns(file)) ?? family[0] ?? none;
     });

@@ -40,6 +40,7 @@ const edits = {
   "new file": (n) => put(`src/more/deep/tool${n % 3}.ts`, toolFile(`tool${n % 3}`)),
   "folder removed": () => remove("src/more"),
   "untagged type": (n) => put("src/shapes.ts", `export type Size = ${n} | ${n + 1};`),
+  "rare global": () => put("src/shapes.ts", "export type Size = Temporal.Duration;"),
   "library type": (n) => put("node_modules/rows/index.d.ts", library(`"${n}"`)),
   augmentation: (n) =>
     put("src/extra.d.ts", `export {}; declare module "rows" { interface Row { n${n}: string } }`),

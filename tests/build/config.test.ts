@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/build/config.ts";
-import { makeProject, repository, scratchFolder } from "../support/project.ts";
+import { readEnvFile } from "../../src/build/run.ts";
+import { makeProject, repository, scratchFolder, writeFiles } from "../support/project.ts";
 
 const schema = JSON.parse(readFileSync(join(repository, "config.schema.json"), "utf8"));
 const fitsSchema = new Ajv().compile(schema);
@@ -94,4 +95,29 @@ test.for([
   [two, { out: "x" }, "server-not-chosen"],
 ])("%j with the flags %j is refused", async ([config, flags, expected]) => {
   expect(await problemsOf(config, flags)).toEqual([expected]);
+});
+
+describe(".env", () => {
+  const text = "OWNER=Åda\nLIMIT=3\n";
+
+  function read(content) {
+    const folder = scratchFolder();
+    writeFiles(folder, { ".env": content });
+    return readEnvFile(join(folder, ".env"));
+  }
+
+  test.for([text, `\uFEFF${text}`, text.replaceAll("\n", "\r\n"), text.trim()])(
+    "a .env of %j is read",
+    (content) => {
+      expect({ ...read(content) }).toEqual({ OWNER: "Åda", LIMIT: "3" });
+    },
+  );
+
+  test.for([
+    [".env is not UTF-8", Buffer.from(`\uFEFF${text}`, "utf16le")],
+    [".env is not UTF-8", Buffer.from(text, "utf16le").swap16()],
+    [".env ends its lines with CR alone", text.replaceAll("\n", "\r")],
+  ])("refused: %s", ([message, content]) => {
+    expect(() => read(content)).toThrow(message);
+  });
 });

@@ -55,6 +55,12 @@ test("with nothing to rebuild, a command loads no library", async () => {
   }
 });
 
+test("compiled code is cached under node_modules", async () => {
+  const env = { NODE_OPTIONS: "", NODE_COMPILE_CACHE: undefined };
+  await run(process.execPath, [join(dist, "bin.js"), "--version"], { cwd: root, env });
+  expect(readdirSync(join(root, "node_modules/.cache/mcpgen/compiled"))).toHaveLength(1);
+});
+
 test.for([
   ["commonjs", ["node16", "node20", "nodenext"]],
   ["module", ["nodenext", "preserve"]],

@@ -25,9 +25,7 @@ test.for([
 ])("%s is a %s, with no need of the platform's types", ([type, expected]) => {
   const { server, inputs } = compileFiles({
     "size.ts": `export type Size = ${type};`,
-    "one.ts": `import type { Size } from "./size.ts";
-      /** Takes a size. @tool read */
-      export function one(size: Size): void {}`,
+    "one.ts": '/** @tool read */ export function one(size: import("./size.ts").Size): void {}',
   });
   expect(server.manifest.tools[0].inputSchema.properties.size.type).toBe(expected);
   expect([...inputs.files.keys()].filter((path) => path.includes("@types"))).toEqual([]);

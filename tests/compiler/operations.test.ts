@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { renderDiagnostics } from "../../src/compiler/diagnostics/render.ts";
 import { repository } from "../support/project.ts";
-import { compileFiles, importFile, readFolder, writeOutput } from "./support.ts";
+import { compileFiles, importFile, loadServer, readFolder, writeOutput } from "./support.ts";
 import { decodeValue } from "../../src/runtime/codecs/run.ts";
 
 function manifestOf(source) {
@@ -57,6 +57,15 @@ test("a class's tags hold for its methods, and scopes add up", () => {
     },
   ]);
   expect(tools[0]).not.toHaveProperty("idempotent");
+});
+
+test("a confirmation shows the defaults that the method will run with", async () => {
+  const source = `
+    /** @tool write @confirm Delete {path}, older than {days} days, purge: {purge}? */
+    export function wipe(path: string, days = 30, purge = true): void {}`;
+  const server = await loadServer({ "a.ts": source }, { confirm: "token" });
+  const { error } = await server.execute("wipe", { path: "a", days: 7 });
+  expect(error.message).toContain("Delete a, older than 7 days, purge: true?");
 });
 
 test("descriptions come from TSDoc and JSDoc, with links as wire names", () => {

@@ -20,6 +20,7 @@ export function printType(shape: Shape, side: Side, names: Names): string {
   const readonly = side === "sent" || side === "accepted" ? "readonly " : "";
   const collection = side === "accepted" ? "Readonly" : "";
   if (shape.nominal && side === "decoded") return "never";
+  if (shape.unchecked && side === "accepted") return "unknown";
   switch (shape.kind) {
     case "any":
       return side === "encoded" ? names.json() : "unknown";

@@ -5,7 +5,6 @@ import type { JsonObject } from "../../runtime/codecs/json.ts";
 import { rulesOf } from "../model/shape-calls.ts";
 import { isRequired, notesOf, visibleProperties } from "../model/shape-queries.ts";
 import type { ObjectShape, Property, Shape } from "../model/shape.ts";
-import { builtinFormats } from "./schema.ts";
 
 const shownRules = new Set([
   "minimum",
@@ -45,7 +44,7 @@ function controlOf(shape: Shape, inList = false): JsonObject {
       return { type: shape.integer ? "integer" : "number" };
     case "string":
     case "builtin": {
-      const format = shape.kind === "string" ? shape.format?.[0] : builtinFormats[shape.type];
+      const format = shape.kind === "string" ? shape.format?.[0] : builtins[shape.type].format;
       return { type: "string", ...(format && shownFormats.has(format) && { format }) };
     }
     case "literal": {

@@ -1,6 +1,6 @@
 // JSON Schemas in the subset that every host takes, and that both drafts read alike. They may allow
 // more than the type does: the codecs enforce the rest.
-import type { BuiltinName } from "../../runtime/codecs/builtins.ts";
+import { builtins } from "../../runtime/codecs/builtins.ts";
 import type { Json, JsonObject } from "../../runtime/codecs/json.ts";
 import { type Direction, rulesOf } from "../model/shape-calls.ts";
 import {
@@ -45,13 +45,6 @@ export function usesHeaders(shape: Shape, seen = new Set<object>()): boolean {
 function asRoot(schema: JsonObject): JsonObject {
   return { type: "object", properties: {}, required: [], ...schema };
 }
-
-export const builtinFormats: Partial<Record<BuiltinName, string>> = {
-  date: "date-time",
-  instant: "date-time",
-  plainDate: "date",
-  url: "uri",
-};
 
 /** A type that one schema uses twice goes into `$defs` once it is longer than this. */
 const longestRepeated = 1000;
@@ -114,7 +107,7 @@ class SchemaWriter {
       case "literal":
         return literalSchema(shape);
       case "builtin": {
-        const format = this.#direction === "decode" && builtinFormats[shape.type];
+        const format = this.#direction === "decode" && builtins[shape.type].format;
         return { type: "string", ...(format && { format }) };
       }
       case "array":

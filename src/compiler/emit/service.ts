@@ -2,7 +2,7 @@
 import type { Json } from "../../runtime/codecs/json.ts";
 import type { GeneratedFile } from "../model/compilation.ts";
 import { camelCase, errorCode } from "../model/naming.ts";
-import { makersOf, type Operation, usesContext } from "../model/server.ts";
+import { makersOf, type Operation, tagOf, usesContext } from "../model/server.ts";
 import { isRequired, literalsOf, notesOf, visibleProperties } from "../model/shape-queries.ts";
 import type { Property } from "../model/shape.ts";
 import { isPerCall, type Maker } from "../model/wiring.ts";
@@ -86,6 +86,7 @@ function fieldsOf(scope: Scope, operation: Operation, entry: Entry): Fields {
 
   return [
     ...traits.map(statedCode),
+    ["defaults", table(confirmedDefaults(operation))],
     ["throws", table(throws.map((thrown) => [errorCode(thrown.name), file.value(thrown)]))],
     ["usesContext", flag(usesContext(operation))],
     ["usesHeaders", flag(kind === "tool" && usesHeaders(operation.input))],
@@ -99,6 +100,16 @@ function fieldsOf(scope: Scope, operation: Operation, entry: Entry): Fields {
     ["list", list && arrowCode(scope, list, ["call"])],
     ["complete", kind === "tool" ? undefined : table(completionsOf(scope, operation))],
   ];
+}
+
+/** The decoder does not give what an initializer does, and the person must see what will run. */
+function confirmedDefaults(operation: Operation): Fields {
+  const question = tagOf(operation, "confirm")?.value ?? "";
+  return visibleProperties(operation.input).flatMap((property): Fields => {
+    const fallback = notesOf(property).default;
+    const isShown = fallback && !fallback.applied && question.includes(`{${property.name}}`);
+    return isShown ? [[property.name, literal(fallback.value)]] : [];
+  });
 }
 
 /** Many tools return the same named type, so its schema stands once. */

@@ -41,7 +41,8 @@ function call(name: string, ...terms: (Term | undefined)[]): Term {
 
 export function codecOf(shape: Shape, direction: Direction): Term {
   const codec = plainCodecOf(shape, direction);
-  return shape.nominal && direction === "decode" ? call("nominal", codec) : codec;
+  if (direction === "encode") return shape.unchecked ? call("unchecked", codec) : codec;
+  return shape.nominal ? call("nominal", codec) : codec;
 }
 
 function plainCodecOf(shape: Shape, direction: Direction): Term {

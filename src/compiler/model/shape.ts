@@ -35,6 +35,8 @@ interface Common extends Notes {
   readonly name?: string;
   /** A brand, an enum or the like: no type that generated code can write is assignable to it. */
   readonly nominal?: true;
+  /** The project's own `tsc` may see another type here, so it is not asked to check the result. */
+  readonly unchecked?: true;
 }
 
 export interface PlainShape extends Common {

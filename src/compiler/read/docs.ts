@@ -32,16 +32,26 @@ export function readDocs(node: ts.Node): Docs {
 
 /** A value takes every doc comment around it. Anything else takes only the nearest before it. */
 export function docCommentsOf(node: ts.Node): Span[] {
+  const { text } = node.getSourceFile();
+  const spans = commentsOf(node).filter(({ start }) => text.startsWith("/**", start));
+  return isValue(node) ? spans : spans.slice(-1);
+}
+
+/** The tags that open a plain comment around a node, where they are not read. */
+export function plainTagsOf(node: ts.Node): Tag[] {
+  const { text } = node.getSourceFile();
+  return commentsOf(node)
+    .filter(({ start, end }) => /^\/(\/|\*)\s*@/.test(text.slice(start, end)))
+    .flatMap((span) => parseComment(text, span).tags);
+}
+
+function commentsOf(node: ts.Node): Span[] {
   const { text, fileName } = node.getSourceFile();
   const modifiers = (ts.canHaveModifiers(node) || ts.canHaveDecorators(node)) && node.modifiers;
   const starts = [node.pos, ...(modifiers || []).map((modifier) => modifier.end)];
   const ranges = starts.flatMap((position) => commentsBefore(text, position));
-  const value = isValue(node);
-  if (value) ranges.push(...endsOf(node, text).flatMap((end) => commentsAfter(text, end)));
-  const spans = ranges
-    .filter(({ pos }) => text.startsWith("/**", pos))
-    .map(({ pos, end }) => ({ file: fileName, start: pos, end }));
-  return value ? spans : spans.slice(-1);
+  if (isValue(node)) ranges.push(...endsOf(node, text).flatMap((end) => commentsAfter(text, end)));
+  return ranges.map(({ pos, end }) => ({ file: fileName, start: pos, end }));
 }
 
 /** Before and after a value's separator. A `;` is part of its node, and a parameter's `,` is not. */

@@ -44,10 +44,13 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
     doubtful ||= reach === "own" && Object.hasOwn(typeEntries, diagnostic.code);
   };
   const partial = reach !== "whole";
-  const types = createTypeReader(program, { report, partial });
+  const { path, options } = project.tsconfig;
+  // Where it is not set, `strict` is on or off by the version of the user's TypeScript.
+  const lax = path !== undefined && !(options.strictNullChecks ?? options.strict);
+  const types = createTypeReader(program, { report, partial, lax });
   const checker = program.getTypeChecker();
   const doubt = (): void => void (doubtful = true);
-  const reading: Reading = { project, program, checker, types, report, partial, doubt };
+  const reading: Reading = { project, program, checker, types, report, partial, lax, doubt };
 
   const claims = new Claims(reading);
   const { candidates } = project.sources;
@@ -72,14 +75,14 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
 
 /** What a server's operations depend on, besides the files that they import. */
 function settingOf(
-  { program, project }: Reading,
+  { program, project, lax }: Reading,
   config: ServerConfig,
   files: ReadonlyMap<string, Discovered>,
 ): string {
   const hasLinks = program.getSourceFiles().some(({ text }) => text.includes("{@link"));
   const linked = hasLinks ? [...files.values()].flatMap(({ exposed }) => exposed) : [];
   const names = linked.map(({ source, member, name }) => [source.name, member, name]);
-  return JSON.stringify([project.root, config, program.getCompilerOptions(), names]);
+  return JSON.stringify([project.root, config, program.getCompilerOptions(), lax, names]);
 }
 
 /** The parser's guess at broken code could move a tag, or drop one. */

@@ -12,6 +12,8 @@ export interface Reading {
   readonly report: Report;
   /** The program leaves some of the project's types out. */
   readonly partial: boolean;
+  /** The project may be checked without `strictNullChecks`, which is always on here. */
+  readonly lax: boolean;
   /** Says that the answer might differ in a program that loads more. */
   readonly doubt: () => void;
 }

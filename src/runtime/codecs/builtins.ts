@@ -6,6 +6,8 @@ export interface Builtin {
   readonly name: string;
   /** The string, in words. */
   readonly text: string;
+  /** JSON Schema's name for the string, where every value fits that. */
+  readonly format?: string;
   /** May throw, or give `undefined`, for text of another form. */
   readonly parse: (text: string) => unknown;
   /** A value from input that the schema does not allow, but that has only one reading. */
@@ -58,6 +60,7 @@ export const builtins: Readonly<Record<BuiltinName, Builtin>> = {
   date: {
     name: "Date",
     text: dateTime,
+    format: "date-time",
     parse: (text) => (stringFormats["date-time"](text) ? new Date(text.toUpperCase()) : undefined),
     holds: (value) => value instanceof Date && !Number.isNaN(value.getTime()),
     print: (value: Date) => value.toISOString(),
@@ -65,14 +68,18 @@ export const builtins: Readonly<Record<BuiltinName, Builtin>> = {
   url: {
     name: "URL",
     text: "an absolute URL",
+    format: "uri",
     parse: (text) => (stringFormats.uri(text) ? new URL(text) : undefined),
     repair: (input) =>
       typeof input === "string" && /^\w+:\/\//.test(input) ? new URL(input) : undefined,
     holds: (value) => value instanceof URL,
     print: String,
   },
-  instant: temporal("Instant", dateTime, stringFormats["date-time"]),
-  plainDate: temporal("PlainDate", "a date, such as 2030-01-31", stringFormats.date),
+  instant: { ...temporal("Instant", dateTime, stringFormats["date-time"]), format: "date-time" },
+  plainDate: {
+    ...temporal("PlainDate", "a date, such as 2030-01-31", stringFormats.date),
+    format: "date",
+  },
   plainTime: temporal("PlainTime", "a time with no offset, such as 09:30:00", isClockTime),
   plainDateTime: temporal(
     "PlainDateTime",

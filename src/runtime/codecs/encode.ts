@@ -119,6 +119,11 @@ export function serialized<Value, Wire>(
   return new SerializedEncoder(returned);
 }
 
+/** For a type that the project's `tsc` works out differently. It is projected all the same. */
+export function unchecked<Wire>(encoder: Encoder<never, Wire>): Encoder<unknown, Wire> {
+  return encoder as Encoder<unknown, Wire>;
+}
+
 /** For a type that holds itself. */
 export function lazy<Value, Wire>(target: () => Encoder<Value, Wire>): Encoder<Value, Wire> {
   return new LazyEncoder(target);

@@ -7,7 +7,7 @@ export const typeEntries = {
   },
   "unresolved-type": {
     message: "`{{name}}` does not resolve, so the type that uses it cannot be known.",
-    remedy: "Import or declare it, or install the package that has its types.",
+    remedy: "{{hint}}Import or declare it, or install the package that has its types.",
   },
   "broken-type": {
     message: "TypeScript cannot work out the type of `{{path}}`.",
@@ -48,6 +48,16 @@ export const typeEntries = {
   "hidden-result": {
     message: "The result's type is `@hidden`, so nothing of it could be sent.",
     remedy: "Return another type, or take the tag off this one.",
+  },
+  "hidden-in-result": {
+    message: "`{{path}}` may hold the value of `{{source}}`, which is `@hidden`.",
+    remedy:
+      "Leave it out, or mark this field `@hidden` too. To send it, write the result's type with a plain type here.",
+  },
+  "lost-tag": {
+    message:
+      "The `@{{tag}}` of `{{source}}` cannot be followed into `{{path}}`, and would not hold there.",
+    remedy: "Write this type out, without a condition, `infer` or a type inferred from a value.",
   },
   "secret-in-result": {
     message: "`{{path}}` looks like a secret, and would be sent to the model.",

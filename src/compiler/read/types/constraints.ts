@@ -1,3 +1,4 @@
+import { builtins } from "../../../runtime/codecs/builtins.ts";
 import { nearest } from "../../../runtime/codecs/nearest.ts";
 import { stringFormats } from "../../../runtime/codecs/string-formats.ts";
 import { describeRules } from "../../../runtime/codecs/wording.ts";
@@ -45,6 +46,10 @@ const targets: Partial<Record<Shape["kind"], Rule["target"]>> = {
   tuple: "an array",
 };
 
+export function isConstraint({ name }: Tag): boolean {
+  return rules.has(name);
+}
+
 /**
  * Adds the constraints in a declaration's comment to a shape.
  * @param isStrict - Whether a tag that cannot apply is an error, rather than passed over.
@@ -56,7 +61,7 @@ export function constrain(
   place: Place,
   isStrict: boolean,
 ): Shape {
-  const tags = docs.tags.filter((tag) => rules.has(tag.name));
+  const tags = docs.tags.filter(isConstraint);
   if (tags.length === 0 || shape.kind === "never") return shape;
   const constrained = tags.reduce<Shape>((current, tag) => {
     const value = valueOf(session, tag, session.isOwn(node));
@@ -133,16 +138,9 @@ function apply(
       return values.length === shape.values.length ? shape : ({ ...unnamed, values } as Shape);
     }
     case "builtin": {
-      const implied = {
-        date: "date-time",
-        instant: "date-time",
-        plainDate: "date",
-        url: "uri",
-        duration: "duration",
-      };
-      return name === "format" && implied[shape.type as keyof typeof implied] === value
-        ? shape
-        : undefined;
+      // A duration has no format in a schema, since it may be negative or have a fraction.
+      const implied = shape.type === "duration" ? "duration" : builtins[shape.type].format;
+      return name === "format" && implied === value ? shape : undefined;
     }
     default: {
       if (targets[shape.kind] !== rule.target) return undefined;

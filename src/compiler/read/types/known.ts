@@ -6,7 +6,7 @@ import { ts } from "../typescript.ts";
 import { isPhantom, sourceOf } from "./members.ts";
 import { isUndefined, neverShape, type Place, type Session } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
-import type { Written } from "./written.ts";
+import type { Written } from "./written-table.ts";
 
 const builtinNames = new Map<string, BuiltinName>([
   ...Object.entries(builtins).map(([key, { name }]) => [name, key as BuiltinName] as const),

@@ -40,15 +40,28 @@ export function isMapped(property: ts.Symbol): boolean {
   return (property as Mapped).links?.mappedType !== undefined;
 }
 
+/** Whether a mapped type other than the language's own had a hand in it. */
+export function isComputed(session: Session, property: ts.Symbol): boolean {
+  const { mappedType } = (property as Mapped).links ?? {};
+  if (mappedType && !session.isStandard(mappedType.declaration)) return true;
+  return madeFrom(property).some((origin) => isComputed(session, origin));
+}
+
 /** Whether it came through `Partial` or the like, where leaving it out means "do not change it". */
 export function isMadeOptional(property: ts.Symbol): boolean {
-  const { mappedType, syntheticOrigin, containingType } = (property as Mapped).links ?? {};
-  const mark = mappedType?.declaration.questionToken;
-  if (mark) return mark.kind !== ts.SyntaxKind.MinusToken;
+  const mark = (property as Mapped).links?.mappedType?.declaration.questionToken;
+  return mark ? mark.kind !== ts.SyntaxKind.MinusToken : madeFrom(property).some(isMadeOptional);
+}
+
+/** The properties that a mapped type or an intersection made this one of. */
+function madeFrom(property: ts.Symbol): ts.Symbol[] {
+  const { syntheticOrigin, containingType } = (property as Mapped).links ?? {};
   const origins = containingType?.types.map((part) => part.getProperty(property.name)) ?? [
     syntheticOrigin,
   ];
-  return origins.some((origin) => origin && origin !== property && isMadeOptional(origin));
+  return origins.filter(
+    (origin): origin is ts.Symbol => origin !== undefined && origin !== property,
+  );
 }
 
 /** In an order that does not depend on what the checker was asked before. */
@@ -87,33 +100,47 @@ export function declarationsOf(session: Session, property: ts.Symbol): readonly 
   });
 }
 
-/** Under `[K in keyof T & string]`, the checker keeps no link to the property of `T`. */
+/** Under `[K in keyof T & string]` or `[K in Keys]: T[K]`, the checker keeps no link to the property of `T`. */
 function originOf({ checker }: Session, property: ts.Symbol): ts.Symbol | undefined {
   const { mappedType, keyType } = (property as Mapped).links ?? {};
   const keysOf = (node: ts.Node): ts.TypeNode | undefined =>
     ts.isTypeOperatorNode(node) ? node.type : ts.forEachChild(node, keysOf);
-  const operand = mappedType && keysOf(mappedType.declaration.typeParameter);
+  const indexedIn = (node: ts.Node): ts.TypeNode | undefined =>
+    ts.isIndexedAccessTypeNode(node) && node.indexType.getText() === typeParameter?.name.text
+      ? node.objectType
+      : ts.forEachChild(node, indexedIn);
+  const { typeParameter, type: template } = mappedType?.declaration ?? {};
+  const operand = typeParameter && (keysOf(typeParameter) ?? (template && indexedIn(template)));
   if (!operand || !keyType?.isStringLiteral()) return undefined;
-  return [checker.getTypeFromTypeNode(operand), ...argumentsOf(mappedType.mapper)]
+  return [checker.getTypeFromTypeNode(operand), ...argumentsOf(mappedType?.mapper)]
     .filter((type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
     .map((type) => checker.getPropertyOfType(type, keyType.value))
     .find((origin) => origin !== undefined && origin !== property);
 }
 
-/** The declarations of a base type that this one restates, outermost base first. */
+/** The declarations of a base type or an implemented one that this one restates, outermost base first. */
 export function overriddenBy(
   session: Session,
   declaration: ts.Declaration,
   name: string,
+  seen = new Set([declaration]),
 ): ts.Declaration[] {
   const owner = ownerOf(declaration);
-  if (!(ts.isInterfaceDeclaration(owner) || ts.isClassLike(owner)) || !owner.heritageClauses)
+  if (
+    !owner ||
+    !(ts.isInterfaceDeclaration(owner) || ts.isClassLike(owner)) ||
+    !owner.heritageClauses
+  )
     return [];
   const type = session.checker.getTypeAtLocation(owner);
   const bases = type.isClassOrInterface() ? session.checker.getBaseTypes(type) : [];
-  return bases
+  const implemented = owner.heritageClauses
+    .filter(({ token }) => token === ts.SyntaxKind.ImplementsKeyword)
+    .flatMap(({ types }) => types.map((each) => session.checker.getTypeAtLocation(each)));
+  return [...implemented, ...bases]
     .flatMap((base) => base.getProperty(name)?.declarations ?? [])
-    .flatMap((each) => [...overriddenBy(session, each, name), each]);
+    .filter((each) => !seen.has(each) && seen.add(each))
+    .flatMap((each) => [...overriddenBy(session, each, name, seen), each]);
 }
 
 /** The class, interface or literal that declares a member. */

@@ -2,18 +2,20 @@ import type { Entries, Property, Shape } from "../../model/shape.ts";
 import { ts } from "../typescript.ts";
 import {
   declarationsOf,
+  isComputed,
   isExcluded,
   isMadeOptional,
   isMapped,
   overriddenBy,
   propertiesOf,
 } from "./members.ts";
+import { guardOn } from "./guards.ts";
 import { isData, refuseObject } from "./plain-data.ts";
 import { holdsHidden, readProperty } from "./properties.ts";
 import { constituentsOf, isUndefined, neverShape, type Place, type Session } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
 import { patternOf } from "./templates.ts";
-import type { Written } from "./written.ts";
+import type { Written } from "./written-table.ts";
 
 export function readObject(
   reader: ShapeReader,
@@ -49,12 +51,15 @@ function readFields(
   const nominal = members.some(
     (each) => !given.has(each.name) && !(each.flags & ts.SymbolFlags.Optional),
   );
+  // Without `strictNullChecks`, zod, Drizzle and their kin work out other types than with it.
+  const unchecked = session.lax && members.some((member) => isComputed(session, member));
   return {
     kind: "object",
     properties,
     ...(rest && { rest }),
     ...(name && { name }),
-    ...(nominal && { nominal }),
+    ...((nominal || unchecked) && { nominal: true }),
+    ...(unchecked && { unchecked }),
   };
 }
 
@@ -90,7 +95,7 @@ function readToJson(
   const json =
     returned === type
       ? readFields(reader, type, written, inner)
-      : reader.read(returned, reader.written.of(declaration.type, written?.bindings), inner);
+      : reader.read(returned, reader.written.ofResult(declaration, written?.bindings), inner);
   const name = nameOf(reader.session, type);
   return { kind: "serialized", json, ...(name && { name }) };
 }
@@ -113,13 +118,19 @@ function readMember(
   )
     return undefined;
   const [first] = own;
+  // With no type of its own, it is taken to have the one that it restates.
+  const typed = own.some((each) => (each as ts.PropertySignature).type)
+    ? own
+    : [...overridden, ...own];
+  const declared =
+    own.length > 0 ? reader.written.ofValue(typed, written?.bindings) : written?.parts?.[1];
   return readProperty(reader, inner, {
     name: member.name,
     type,
     optional: (member.flags & ts.SymbolFlags.Optional) !== 0,
     declarations: own,
     overridden,
-    written: own.length > 0 ? reader.written.ofValue(own, written?.bindings) : written?.parts?.[1],
+    written: reader.written.merge([isMapped(member) ? written?.each : undefined, declared]),
     transformed: isMapped(member),
     excluded: [...overridden, ...own].some(isExcluded),
     patch: isMadeOptional(member),
@@ -149,9 +160,14 @@ function readIndex(
   }
   const { declaration, keyType } = info;
   if (declaration) reader.resolution.check(declaration);
-  const nodes = [declaration?.parameters[0]?.type, declaration?.type];
   const [keyWritten, valueWritten] = declaration
-    ? nodes.map((node) => reader.written.of(node, written?.bindings))
+    ? [
+        reader.written.of(declaration.parameters[0]?.type, written?.bindings),
+        reader.written.merge([
+          reader.written.of(declaration.type, written?.bindings),
+          reader.written.make({ aliases: guardOn(declaration) ? [declaration] : [] }),
+        ]),
+      ]
     : (written?.parts ?? []);
   const inner = session.within(place, "[]", declaration);
   const value = reader.read(info.type, valueWritten, inner, (member) => !isUndefined(member));

@@ -3,6 +3,7 @@ import { branchesOf, resolve } from "../../model/shape-queries.ts";
 import type { ObjectShape, Property, Shape } from "../../model/shape.ts";
 import { ts } from "../typescript.ts";
 import { defaultOf } from "./defaults.ts";
+import { refuseStrayGuards } from "./guards.ts";
 import { checkHeaders } from "./headers.ts";
 import { readProperty } from "./properties.ts";
 import type { Arguments, FieldDescription, ParameterSource } from "./reader.ts";
@@ -15,7 +16,7 @@ import {
   type Session,
 } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
-import type { Bindings } from "./written.ts";
+import type { Bindings } from "./written-table.ts";
 
 export function readArguments(
   reader: ShapeReader,
@@ -95,6 +96,7 @@ export function readParameter(reader: ShapeReader, parameter: ParameterSource): 
 /** `{ limit = 10 }: Options` has JavaScript apply the default, so the schema only describes it. */
 function withBindingDefaults(session: Session, shape: Shape, pattern: ts.BindingName): Shape {
   if (shape.kind !== "object" || !ts.isObjectBindingPattern(pattern)) return shape;
+  for (const element of pattern.elements) refuseStrayGuards(session, element);
   const elements = pattern.elements.filter((element) => element.initializer);
   if (elements.length === 0) return shape;
   const properties = shape.properties.map((property) => {

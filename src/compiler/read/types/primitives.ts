@@ -1,10 +1,11 @@
 import type { Shape } from "../../model/shape.ts";
 import { descriptionOf, readDocs } from "../docs.ts";
 import { ts } from "../typescript.ts";
+import { refuseStrayGuards } from "./guards.ts";
 import { neverShape, type Place } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
 import { patternOf } from "./templates.ts";
-import type { Written } from "./written.ts";
+import type { Written } from "./written-table.ts";
 
 const Flags = ts.TypeFlags;
 
@@ -20,7 +21,7 @@ export function readPrimitive(
   const { path } = place;
   const unsupported = (what: string): Shape =>
     session.fail("unsupported-type", place, { path, what });
-  if (isGeneric(type)) return readGeneric(reader, type, place);
+  if (isGeneric(type)) return readGeneric(reader, type, written, place);
   if (flags & Flags.Object) return undefined;
   if (type.isIntersection()) return readBrand(reader, type, written, place);
   if (flags & (Flags.Any | Flags.Unknown)) return readAny(reader, type, written, place);
@@ -32,6 +33,8 @@ export function readPrimitive(
   if (flags & Flags.BooleanLiteral) {
     return { kind: "literal", values: [session.checker.typeToString(type) === "true"] };
   }
+  const member = flags & Flags.EnumLiteral ? type.symbol.valueDeclaration : undefined;
+  if (member && ts.isEnumMember(member)) refuseStrayGuards(session, member);
   if (type.isStringLiteral() || type.isNumberLiteral())
     return readLiteral(type) ?? unsupported("an infinite number");
   if (flags & (Flags.TemplateLiteral | Flags.StringMapping)) {
@@ -65,12 +68,17 @@ function isGeneric(type: ts.Type): boolean {
 }
 
 /** A generic method is called with each type parameter at its bound. */
-function readGeneric(reader: ShapeReader, type: ts.Type, place: Place): Shape {
+function readGeneric(
+  reader: ShapeReader,
+  type: ts.Type,
+  written: Written | undefined,
+  place: Place,
+): Shape {
   const { checker } = reader.session;
   const bound = checker.getBaseConstraintOfType(type);
   const parts = type.isIntersection() ? type.types.filter(isGeneric) : [];
   const isBound = bound && bound !== type && parts.every((part) => part.getConstraint());
-  if (isBound && !(bound.flags & Flags.Unknown)) return reader.read(bound, undefined, place);
+  if (isBound && !(bound.flags & Flags.Unknown)) return reader.read(bound, written, place);
   return reader.session.fail("open-generic", place, {
     path: place.path,
     type: checker.typeToString(type),

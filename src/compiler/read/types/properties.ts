@@ -5,10 +5,11 @@ import { type Docs, readDocs } from "../docs.ts";
 import { ts } from "../typescript.ts";
 import { constrain } from "./constraints.ts";
 import { defaultOf, defaultTag } from "./defaults.ts";
+import { refuseStrayGuards } from "./guards.ts";
 import { notesFrom } from "./notes.ts";
 import { constituentsOf, isUndefined, nameSpan, neverShape, type Place } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
-import type { Written } from "./written.ts";
+import type { Written } from "./written-table.ts";
 
 export interface PropertySource {
   readonly name: string;
@@ -35,6 +36,7 @@ export function readProperty(reader: ShapeReader, place: Place, source: Property
   const comments = [...overridden, ...declarations]
     .filter((node) => !session.isStandard(node))
     .map((node) => ({ node, docs: source.docs ?? readDocs(node) }));
+  for (const { node } of comments) refuseStrayGuards(session, node, true);
   const notes = Object.assign(
     {},
     ...comments.map((each) => notesFrom(session, each)),

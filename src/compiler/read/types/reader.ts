@@ -65,12 +65,14 @@ export interface ReaderOptions {
   readonly report: (diagnostic: Diagnostic) => void;
   /** The program leaves out some global types, so look harder for what makes it `incomplete`. */
   readonly partial: boolean;
+  /** See `Reading.lax`. */
+  readonly lax: boolean;
   /** Gives the wire name for a `{@link}` in the comment of a value. */
   readonly link?: LinkResolver | undefined;
 }
 
 export function createTypeReader(program: ts.Program, options: ReaderOptions): TypeReader {
-  const session = new Session(program, options.report, options.link);
+  const session = new Session(program, options);
   const resolution = new Resolution(session, options.partial);
   const reader = new ShapeReader(session, resolution);
   return {

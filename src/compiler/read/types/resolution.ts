@@ -106,7 +106,11 @@ export class Resolution {
     this.#session.incomplete = true;
     if (bearing === "related") return;
     this.failures++;
-    this.#session.fail("unresolved-type", spanOf(name), { name: name.getText() });
+    const isNodes = /^(Buffer|NodeJS\.\w+)$/.test(name.getText());
+    const hint = isNodes
+      ? 'It is in `@types/node`, which a tsconfig names as `"types": ["node"]`. '
+      : "";
+    this.#session.fail("unresolved-type", spanOf(name), { name: name.getText(), hint });
   }
 }
 
@@ -128,7 +132,7 @@ function isUsedAsValue(name: ts.Identifier | ts.PrivateIdentifier): boolean {
 }
 
 /** The expressions from which a function's return type is inferred. */
-function returnedBy(declaration: ts.SignatureDeclaration): ts.Node[] {
+export function returnedBy(declaration: ts.SignatureDeclaration): ts.Node[] {
   const { body } = declaration as ts.FunctionLikeDeclaration;
   if (!body || !ts.isBlock(body)) return body ? [body] : [];
   const found: ts.Node[] = [];

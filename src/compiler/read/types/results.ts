@@ -34,7 +34,7 @@ export function readResult(reader: ShapeReader, source: ResultSource): Shape {
   const place: Place = { direction: "encode", path: "result", node };
   const keep = (member: ts.Type): boolean => !omit?.(member);
   reader.resolution.checkResult(declaration);
-  const written = reader.written.of(declaration.type, bindingsOf(reader, source.owner));
+  const written = reader.written.ofResult(declaration, bindingsOf(reader, source.owner));
   const isVoid = constituentsOf(type).filter(keep).every(isUndefined);
   const shape: Shape = isVoid
     ? { kind: "undefined" }

@@ -5,6 +5,7 @@ import type { Shape } from "../../model/shape.ts";
 import type { Span } from "../../model/span.ts";
 import { type Docs, type LinkResolver, readDocs, spanOf } from "../docs.ts";
 import { ts } from "../typescript.ts";
+import type { ReaderOptions } from "./reader.ts";
 
 /** A comment, and the declaration that it stands on. */
 export interface Comment {
@@ -32,6 +33,8 @@ export class Session {
   readonly program: ts.Program;
   readonly checker: ts.TypeChecker;
   readonly link: LinkResolver | undefined;
+  /** See `Reading.lax`. */
+  readonly lax: boolean;
   /** See `TypeReader.incomplete`. */
   incomplete = false;
   readonly #report: (diagnostic: Diagnostic) => void;
@@ -39,7 +42,8 @@ export class Session {
   readonly #ids = new Map<object, number>();
   readonly #deferred: (() => void)[] = [];
 
-  constructor(program: ts.Program, report: (diagnostic: Diagnostic) => void, link?: LinkResolver) {
+  constructor(program: ts.Program, { report, link, lax }: ReaderOptions) {
+    this.lax = lax;
     this.link = link;
     this.program = program;
     this.checker = program.getTypeChecker();

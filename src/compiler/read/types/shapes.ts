@@ -9,7 +9,9 @@ import type { Resolution } from "./resolution.ts";
 import { neverShape, type Place, type Session } from "./session.ts";
 import { applyTypeComments } from "./type-comments.ts";
 import { readUnion } from "./unions.ts";
-import { type Written, WrittenTypes } from "./written.ts";
+import { settle } from "./untraced.ts";
+import type { Written } from "./written-table.ts";
+import { WrittenTypes } from "./written.ts";
 
 const limits = { variants: 50, depth: 200, types: 10_000 };
 
@@ -55,13 +57,16 @@ export class ShapeReader {
   ): Shape {
     const all = this.session.membersOf(type);
     const members = keep ? all.filter(keep) : all;
-    return this.readMembers(members, written ?? this.#declared(type), place);
+    const settled = settle(this, [type], written, place);
+    return this.readMembers(members, settled ?? this.written.ofType(type), place);
   }
 
   /** The shape of the union of these types, which may be one or none. */
-  readMembers(types: readonly ts.Type[], given: Written | undefined, place: Place): Shape {
+  readMembers(all: readonly ts.Type[], given: Written | undefined, place: Place): Shape {
+    const refused = (place.direction === "decode" && given?.hiddenKeys) || [];
+    const types = all.filter((type) => !(type.isStringLiteral() && refused.includes(type.value)));
     const only = types.length === 1 ? types[0] : undefined;
-    const written = given ?? (only && this.#declared(only));
+    const written = settle(this, types, given, place) ?? (only && this.written.ofType(only));
     const typesKey = `${place.direction} ${types.map((type) => this.session.id(type)).join()}`;
     const key = `${typesKey} ${this.session.id(written)}`;
     const known = this.#commented.get(key);
@@ -69,7 +74,7 @@ export class ShapeReader {
     const bare = this.written.withoutAliases(written);
     const shape = applyTypeComments(this.session, types, written, place, () =>
       this.#once(`${typesKey} ${this.session.id(bare)}`, only, place, () =>
-        only && !bare?.members
+        only && (!bare?.members || only.isTypeParameter())
           ? this.#single(only, bare, place)
           : readUnion(this, types, bare, place),
       ),
@@ -77,10 +82,6 @@ export class ShapeReader {
     // A fault in a bare `any` or `T` belongs to the place, not to the type, so it is not kept.
     if (shape.kind !== "reference" && shape !== neverShape) this.#commented.set(key, shape);
     return shape;
-  }
-
-  #declared(type: ts.Type): Written | undefined {
-    return this.written.ofSymbol(type.aliasSymbol ?? (type.symbol as ts.Symbol | undefined));
   }
 
   #single(type: ts.Type, written: Written | undefined, place: Place): Shape {

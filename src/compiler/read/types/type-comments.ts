@@ -5,7 +5,7 @@ import { taggedDefault } from "./defaults.ts";
 import { notesFrom } from "./notes.ts";
 import { commentOn, constituentsOf, neverShape, type Place, type Session } from "./session.ts";
 import { enumOf } from "./unions.ts";
-import type { Written } from "./written.ts";
+import type { Written } from "./written-table.ts";
 
 /** Reads a shape, and adds the comments of its interface, class or enum, then of each alias. */
 export function applyTypeComments(
@@ -30,7 +30,7 @@ export function applyTypeComments(
   }
   const fallback =
     place.direction === "decode" &&
-    taggedDefault(session, place, shape, declarations.map(commentOn));
+    taggedDefault(session, place, shape, declarations.filter(isType).map(commentOn));
   if (!fallback && Object.keys(notes).length === 0) return shape;
   return { ...shape, ...notes, ...(fallback && { default: fallback }) };
 }
@@ -41,20 +41,25 @@ function ownDeclarations(session: Session, types: readonly ts.Type[]): ts.Declar
   // The platform's comments on `Date` or `Buffer` say nothing of the value at hand.
   const isPlatform = (each: ts.Node): boolean =>
     session.isStandard(each) || each.getSourceFile().fileName.includes("/@types/node/");
-  const named = declarations.filter(
-    (each): each is ts.Declaration =>
-      each !== undefined &&
-      (ts.isInterfaceDeclaration(each) ||
-        ts.isClassDeclaration(each) ||
-        ts.isEnumDeclaration(each)),
-  );
+  const named = declarations.filter((each) => each !== undefined).filter(isType);
   return named.some(isPlatform) ? [] : named;
+}
+
+function isType(declaration: ts.Declaration): boolean {
+  return (
+    ts.isTypeAliasDeclaration(declaration) ||
+    ts.isInterfaceDeclaration(declaration) ||
+    ts.isClassDeclaration(declaration) ||
+    ts.isEnumDeclaration(declaration)
+  );
 }
 
 /** The comment on a helper such as `Simplify<T>` describes the helper, not the value. */
 function notesOfType(session: Session, declaration: ts.Declaration): Notes {
   const isOwn = session.isOwn(declaration);
   const { hidden, ...notes } = notesFrom(session, commentOn(declaration));
+  // A value lends its guards with its type, and not its description.
+  if (!isType(declaration)) return hidden ? { hidden } : {};
   const isGeneric = (declaration as ts.TypeAliasDeclaration).typeParameters !== undefined;
   const isHelper =
     isGeneric &&
@@ -71,7 +76,8 @@ function declares(
   declaration: ts.Declaration,
   types: readonly ts.Type[],
 ): boolean {
-  if (!ts.isTypeAliasDeclaration(declaration)) return true;
+  if (!ts.isTypeAliasDeclaration(declaration))
+    return isType(declaration) || ts.isIndexSignatureDeclaration(declaration);
   const declared = constituentsOf(session.checker.getTypeFromTypeNode(declaration.type));
   const present = new Set(types);
   return declared.every((type) => present.has(type));

@@ -5,7 +5,7 @@ import { ts } from "../typescript.ts";
 import { compare, compareRanks, type Rank, rankOf } from "./order.ts";
 import { constituentsOf, neverShape, type Place } from "./session.ts";
 import type { ShapeReader } from "./shapes.ts";
-import type { Bound, Written } from "./written.ts";
+import { type Bound, guardsIn, type Written } from "./written-table.ts";
 
 /** Members stand in source order. The checker's own order depends on what it was asked before. */
 export function readUnion(
@@ -23,6 +23,12 @@ export function readUnion(
     for (const type of own) unclaimed.delete(type);
     return own.length > 0 ? [reader.readMembers(own, member.written, place)] : [];
   });
+  // One such as `Unwrapped<T>` may have become any of the others.
+  const open = generic.filter(({ type }) => type.flags & ts.TypeFlags.Instantiable);
+  const untraced = reader.written.make({
+    untraced: guardsIn(...open.map((member) => member.written)),
+    inferred: open.length === 1 && open[0]!.type.isTypeParameter(),
+  });
   const others = sorted([...unclaimed], (type) => {
     const twins = generic.filter((member) => isInstanceOf(type, member.type));
     const carried = written?.members
@@ -32,7 +38,7 @@ export function readUnion(
       : written;
     return reader.readMembers(
       [type],
-      type.flags & ts.TypeFlags.Object ? carried : undefined,
+      (type.flags & ts.TypeFlags.Object ? carried : undefined) ?? untraced,
       place,
     );
   });

@@ -1,5 +1,6 @@
 // A task or a thread runs a method away from its request, with a copy of what the request said.
-import type { Context } from "../runtime/context.ts";
+import type { Call, Peer } from "../runtime/call.ts";
+import type { ClientLog, Context } from "../runtime/context.ts";
 
 type Mcp = Context["mcp"];
 
@@ -47,20 +48,46 @@ export function detachedMcp(snapshot: McpSnapshot, signal: () => AbortSignal): M
   };
 }
 
-export interface Progress {
-  readonly done: number;
-  readonly total: number | undefined;
-  readonly message: string | undefined;
+/** What a method tells its client, on the way from a thread or a task. */
+export interface Report {
+  readonly progress?: {
+    readonly done: number;
+    readonly total?: number | undefined;
+    readonly message?: string | undefined;
+  };
+  readonly log?: readonly [level: keyof ClientLog, data: unknown];
 }
 
-/** Passes on the first reports and the last, and ten a second between: a loop may make millions. */
-export function thinned(report: (progress: Progress) => void): Context["progress"] {
-  let count = 0;
-  let last = 0;
-  return (done, total, message) => {
-    const now = performance.now();
-    if (++count > 20 && now - last < 100 && done !== total) return;
-    last = now;
-    report({ done, total, message });
+type Reporter = Required<Pick<Peer, "progress" | "log">>;
+
+/** A loop may make millions of reports, and each costs another thread or every replica some time. */
+const rations = {
+  progress: { atFirst: 20, perSecond: 10 },
+  log: { atFirst: 1000, perSecond: 100 },
+};
+
+/** Sends one call's reports. Each kind has its own ration, so that chatter cannot crowd out an error or the end. */
+export function rationed(send: (report: Report) => void): Reporter {
+  const started = performance.now();
+  const sent = new Map<string, number>();
+  function allows(kind: string, { atFirst, perSecond }: typeof rations.log): boolean {
+    const count = (sent.get(kind) ?? 0) + 1;
+    if (count > atFirst + ((performance.now() - started) * perSecond) / 1000) return false;
+    sent.set(kind, count);
+    return true;
+  }
+  return {
+    progress(done, total, message) {
+      if (allows(done === total ? "end" : "step", rations.progress))
+        send({ progress: { done, total, message } });
+    },
+    log(level, data) {
+      if (allows(level, rations.log)) send({ log: [level, data] });
+    },
   };
+}
+
+export function passOn({ progress, log }: Report, call: Call): void {
+  if (progress) call.context.progress(progress.done, progress.total, progress.message);
+  if (log) call.context.log[log[0]](log[1]);
 }

@@ -81,7 +81,8 @@ describe.concurrent("faults", { timeout: 120_000 }, () => {
   test("Redis goes down in mid-run, for longer than a job's lock", async ({ expect }) => {
     const { desk, redis, replicas, client } = await startCluster();
     const tasks = await startTasks(client, 12);
-    await eventually(() => expect(desk.size()).toBe(12));
+    const asker = await client.start("merge", { label: "asker", first: "gate" });
+    await eventually(() => expect(desk.size()).toBe(13));
     await redis.command("save");
     await redis.kill();
 
@@ -98,11 +99,9 @@ describe.concurrent("faults", { timeout: 120_000 }, () => {
     await new Promise((resolve) => setTimeout(resolve, 4500));
     await redis.start();
     await Promise.all(replicas.map((replica) => replica.logged(/Redis is back/)));
-    await eventually(async () =>
-      expect(
-        await redis.command("hget", `mcpgen:1:sample:jobs:${tasks[0].id}-0`, "stc"),
-      ).toBeTruthy(),
-    );
+    // Whoever takes one sees that it is running, and gives its place up again.
+    const deliveries = () => redis.command("hget", `mcpgen:1:sample:jobs:${tasks[0].id}-0`, "ats");
+    await eventually(async () => expect(Number(await deliveries())).toBeGreaterThan(2));
     desk.open("gate");
     for (const end of await endsOf(client, tasks, desk)) {
       expect([end.status, end.runs.length]).toEqual(["completed", 1]);
@@ -111,6 +110,11 @@ describe.concurrent("faults", { timeout: 120_000 }, () => {
       "completed",
     );
     expect(desk.runsOf("refused")).toEqual([]);
+
+    // A write that ran through the restart, and asks only now, has nothing in doubt.
+    expect((await client.settled(asker)).status).toBe("input_required");
+    await client.update(asker, { city: accept({ city: "Oslo" }) });
+    expect((await client.settled(asker)).status).toBe("completed");
   });
 
   test("Redis comes back from a snapshot in which a finished write is still queued", async ({
@@ -120,12 +124,16 @@ describe.concurrent("faults", { timeout: 120_000 }, () => {
     await Promise.all(
       replicas.map(({ url }) => eventually(() => taskClient(url).start("scan", { label: "up" }))),
     );
-    const pause = (command, ...value) =>
-      redis.command(command, "mcpgen:1:sample:jobs:meta", "paused", ...value);
-    await pause("hset", "1");
+    const meta = "mcpgen:1:sample:jobs:meta";
+    const resume = async () => {
+      await redis.command("hdel", meta, "paused");
+      // Wakes a replica, which would otherwise look only every five seconds.
+      await redis.command("zadd", "mcpgen:1:sample:jobs:marker", "0", "0");
+    };
+    await redis.command("hset", meta, "paused", "1");
     const tasks = await startTasks(client, 2);
     await redis.command("save");
-    await pause("hdel");
+    await resume();
     desk.open("gate");
     expect((await endsOf(client, tasks, desk)).map(({ status }) => status)).toEqual([
       "completed",
@@ -134,7 +142,7 @@ describe.concurrent("faults", { timeout: 120_000 }, () => {
 
     await redis.kill();
     await redis.start();
-    await pause("hdel");
+    await resume();
     const [write, read] = await endsOf(client, tasks, desk);
     expect([write.status, write.runs.length]).toEqual(["failed", 1]);
     expect(write.error.message).toContain("Redis restarted");

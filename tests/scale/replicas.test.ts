@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { concurrency } from "../../src/serve/store/task-queue.ts";
+import { failure } from "../../src/serve/tasks/task.ts";
 import { startIssuer } from "../serve/issuer.ts";
 import { clientKinds, connect, errorOf } from "../support/clients.ts";
 import { buildProject } from "../support/project.ts";
@@ -76,7 +78,10 @@ test("a server of another name shares nothing, and a replica leaves a tool that 
   await Promise.all([writer.stop(), reader.stop()]);
 });
 
-test("Redis holds no token, and all that it holds has a format number and expires", async () => {
+let guarded;
+
+/** Two replicas whose own `auth` function puts the token in the caller's claims. */
+async function startGuarded() {
   const options = `import type { ServerOptions } from "mcpgen";
     /** @provide */
     export function options(): ServerOptions {
@@ -84,7 +89,11 @@ test("Redis holds no token, and all that it holds has a format number and expire
     }`;
   const project = await buildProject({ "src/jobs.ts": jobsSource, "src/options.ts": options });
   const own = { ...env, MCPGEN_NAME: "guarded" };
-  const replicas = await Promise.all([1, 2].map(() => startReplica(project.main, own)));
+  return Promise.all([1, 2].map(() => startReplica(project.main, own)));
+}
+
+test("Redis holds no token, and all that it holds has a format number and expires", async () => {
+  const replicas = await (guarded ??= startGuarded());
   const sent = await redis.monitor();
   const client = taskClient(replicas[0].url, { key: "hunter2" });
   const asking = await client.settled(await client.start("interview"));
@@ -108,6 +117,41 @@ test("Redis holds no token, and all that it holds has a format number and expire
     const { result } = await client.settled(await client.start("whoami"));
     expect(result.content[0].text).toBe('ann {"raw":"Bearer hunter2"}');
   }
+});
+
+test("a task waits for the busy replica that holds its claims, and fails once that is gone", async () => {
+  const [holder, other] = await (guarded ??= startGuarded());
+  const client = taskClient(holder.url, { key: "hunter2" });
+  for (let n = 0; n < concurrency; n++)
+    await client.start("scan", { label: "busy", gate: "never" });
+  await eventually(() => expect(desk.runsOf("busy")).toHaveLength(concurrency));
+  const id = await client.start("whoami");
+
+  // As if the other replica had been passing it on for a minute.
+  const addDeliveries = (count) =>
+    redis.command("hincrby", `mcpgen:1:guarded:jobs:${id}-0`, "ats", count);
+  const delivered = await addDeliveries("300");
+  await eventually(async () => expect(await addDeliveries("0")).toBeGreaterThan(delivered + 1));
+  expect((await client.get(id)).status).toBe("working");
+
+  await holder.stop("SIGKILL");
+  await redis.command("del", ...(await redis.command("keys", "mcpgen:1:guarded:value:holder:*")));
+  const { error } = await taskClient(other.url, { key: "hunter2" }).settled(id);
+  expect(error.message).toContain("The replica that accepted whoami is gone");
+  await other.stop("SIGKILL");
+});
+
+test("a call whose task another replica has ended hears that end, and no cancellation", async () => {
+  const { url } = await startReplica(main, { ...env, MCPGEN_NAME: "ousted" });
+  const client = await connect("v2 modern", { url });
+  const started = Promise.withResolvers();
+  const pending = client.call("drip", {}, { onprogress: started.resolve });
+  await started.promise;
+  const [key] = await redis.command("keys", "mcpgen:1:ousted:task:*");
+  const task = JSON.parse(await redis.command("hget", key, "task"));
+  const ended = { ...task, revision: 1e6, end: failure("Taken for dead.") };
+  await redis.command("hset", key, "revision", "1000000", "task", JSON.stringify(ended));
+  expect(errorOf(await pending).message).toBe("Taken for dead.");
 });
 
 test("a JWT's claims travel with a task, and the token does not", async () => {

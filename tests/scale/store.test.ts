@@ -2,7 +2,12 @@
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { MemoryQueue } from "../../src/serve/store/memory-queue.ts";
 import { openStore } from "../../src/serve/store/open.ts";
-import { concurrency, retentionMs } from "../../src/serve/store/task-queue.ts";
+import {
+  concurrency,
+  retentionMs,
+  type Queued,
+  type Work,
+} from "../../src/serve/store/task-queue.ts";
 import { eventually, startRedis } from "./support/cluster.ts";
 
 const redis = await startRedis();
@@ -93,6 +98,13 @@ describe.each(["memory", "Redis"])("in %s", (kind) => {
     expect([await b.read("t"), await b.swap(ended(changes[0]))]).toEqual([undefined, undefined]);
   });
 
+  test("an ended task never changes, even for one who has its revision", async () => {
+    const [a, b] = await queues();
+    await a.create(task("t"), room);
+    const end = await a.swap(ended(task("t")));
+    expect(await b.swap({ ...task("t"), revision: 2 })).toEqual(end);
+  });
+
   test("open tasks are bounded for each owner and in all", async () => {
     const [a, b] = await queues();
     await Promise.all([a.create(task("1"), room), b.create(task("2"), room)]);
@@ -142,10 +154,32 @@ describe("in memory", () => {
     const queue = new MemoryQueue(1000);
     await queue.create(task("big"), room);
     await queue.swap({ ...ended(task("big")), result: "x".repeat(1000) });
-    await expect(queue.create(task("next"), room)).rejects.toThrow("nobody has fetched");
     expect((await queue.read("big")).result).toHaveLength(1000);
+    await expect(queue.create(task("next"), room)).rejects.toThrow("nobody has fetched");
+    queue.markFetched("big");
     await queue.create(task("next"), room);
   });
+
+  test.each(["is fetched", "is dropped", "expires"])(
+    "tasks wait while results fill the memory, until one %s",
+    async (how) => {
+      using _ = { [Symbol.dispose]: () => vi.useRealTimers() };
+      vi.useFakeTimers({ toFake: ["Date"] });
+      const queue = new MemoryQueue(1000);
+      const work = vi.fn<Work<Queued>>(async () => "done");
+      queue.work(work);
+      for (const id of ["big", "next"]) await queue.create(task(id), room);
+      await queue.swap({ ...ended(task("big")), result: "x".repeat(1000) });
+      await queue.add({ id: "next" });
+      await new Promise(setImmediate);
+      expect(work).not.toHaveBeenCalled();
+      if (how === "is fetched") queue.markFetched("big");
+      else if (how === "is dropped") await queue.remove(task("big"));
+      else await (vi.advanceTimersByTime(retentionMs.ended), queue.read("next"));
+      await new Promise(setImmediate);
+      expect(work).toHaveBeenCalledOnce();
+    },
+  );
 });
 
 describe("one Redis", () => {
@@ -163,6 +197,42 @@ describe("one Redis", () => {
       undefined,
     ]);
     expect(heard).toEqual([0, 3]);
+  });
+
+  test("skips a job that expired in the line, renews one that runs, and keeps neither", async () => {
+    const store = open(redis.url, "old");
+    await eventually(() => store.get("up"));
+    const queue = opened.use(await store.openQueue());
+    const key = (name) => `mcpgen:1:old:jobs:${name}`;
+    for (const id of ["expired", "long"]) await queue.add({ id });
+    await eventually(async () =>
+      expect(await redis.command("pttl", key("long"))).toBeGreaterThan(0),
+    );
+    await redis.command("del", key("expired"));
+    await redis.command("pexpire", key("long"), "600000");
+    const gate = Promise.withResolvers();
+    const work = vi.fn<Work<Queued>>(() => gate.promise);
+    queue.work(work);
+    await eventually(async () =>
+      expect(await redis.command("pttl", key("long"))).toBeGreaterThan(600_000),
+    );
+    gate.resolve("done");
+    const left = ["expired", "long", "completed", "failed", "active"].map(key);
+    await eventually(async () => expect(await redis.command("exists", ...left)).toBe(0));
+    expect(work.mock.calls).toEqual([[{ id: "long" }, 1]]);
+  });
+
+  test("that is full is logged once, not for each command", async () => {
+    const write = vi.fn<(level: string, message: string) => void>();
+    const store = opened.use(
+      openStore({ settings: { redisUrl: redis.url, name: "full" }, log: { write } }),
+    );
+    await eventually(() => store.get("up"));
+    await redis.command("config", "set", "maxmemory", "1");
+    const puts = await Promise.allSettled([1, 2, 3].map((n) => store.put("x", n, 1000)));
+    await redis.command("config", "set", "maxmemory", "0");
+    expect(puts.map(({ reason }) => reason.code)).toEqual(Array(3).fill("unavailable"));
+    expect(write.mock.calls.filter(([, message]) => message.includes("refused"))).toHaveLength(1);
   });
 
   test("that is emptied gets the signing key back", async () => {

@@ -1,4 +1,8 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer as httpServer } from "node:http";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { MemoryQueue } from "../../src/serve/store/memory-queue.ts";
 import { clientKinds, connect, errorOf } from "../support/clients.ts";
 import {
   accept,
@@ -11,7 +15,7 @@ import {
   taskClient,
 } from "./support/cluster.ts";
 
-const [{ main }, redis] = await Promise.all([buildJobs(), startRedis()]);
+const [{ main, out }, redis] = await Promise.all([buildJobs(), startRedis()]);
 
 const keys = [
   { id: "ann", env: "ANN", scopes: ["audit"] },
@@ -43,7 +47,7 @@ describe.each(["in memory", "on two replicas"])("tasks %s", (where) => {
     connect(kind, { url, headers: { authorization: `Bearer key-of-${name}` } }, options);
 
   beforeAll(async () => {
-    const env = { ...desk.env, ...auth, MCPGEN_TASK_WAIT: "250ms", MCPGEN_MAX_IN_FLIGHT: "8" };
+    const env = { ...desk.env, ...auth, MCPGEN_TASK_WAIT: "100ms", MCPGEN_MAX_IN_FLIGHT: "8" };
     const envs =
       where === "in memory" ? [env] : Array(2).fill({ ...env, MCPGEN_REDIS_URL: redis.url });
     const replicas = await Promise.all(envs.map((each) => startReplica(main, each)));
@@ -129,6 +133,11 @@ describe.each(["in memory", "on two replicas"])("tasks %s", (where) => {
       expect(errorOf(result).code).toBe("confirmation_required");
     });
 
+    test("a question that cannot be stored fails the task", async () => {
+      const { status, error } = await ann.settled(await ann.start("garble"));
+      expect([status, error.message]).toEqual(["failed", expect.stringContaining("not be stored")]);
+    });
+
     test("a full queue refuses that caller alone, until there is room", async () => {
       const flo = as("FLO");
       const args = { label: label() };
@@ -205,7 +214,11 @@ describe.each(clientKinds)("a %s client on stdio, within taskWait", (kind) => {
   const desk = makeDesk();
   let client;
   beforeAll(async () => {
-    client = await connect(kind, { main, env: desk.env });
+    client = await connect(
+      kind,
+      { main, env: desk.env },
+      { elicit: () => accept({ city: "Oslo" }) },
+    );
   });
 
   test("hears progress and gets the result", async () => {
@@ -225,6 +238,39 @@ describe.each(clientKinds)("a %s client on stdio, within taskWait", (kind) => {
     );
     await eventually(() => expect(desk.runsOf("aborted-b")).toHaveLength(1));
   });
+
+  test("cancels it after answering its question, too", async () => {
+    const controller = new AbortController();
+    const pending = client.call(
+      "merge",
+      { label: "c", second: "never" },
+      { signal: controller.signal },
+    );
+    await eventually(() => expect(desk.runsOf("answered-c")).toHaveLength(1));
+    controller.abort();
+    await expect(pending).rejects.toThrow(/abort/i);
+    await eventually(() => expect(desk.runsOf("aborted-answered-c")).toHaveLength(1));
+  });
+});
+
+test("results that task_result has given make room for new tasks", async () => {
+  using fetched = vi.spyOn(MemoryQueue.prototype, "markFetched");
+  const desk = makeDesk();
+  vi.stubEnv("JOBS_FOLDER", desk.env.JOBS_FOLDER);
+  const { createServer } = await import(join(out, "server.ts"));
+  await using server = await createServer({ logLevel: "silent", auth: "none" });
+  await using http = httpServer(server.nodeHandler).listen(0, "127.0.0.1");
+  await once(http, "listening");
+  const client = taskClient(`http://127.0.0.1:${http.address().port}/mcp`);
+  const [polled, awaited] = [
+    await client.start("scan", { label: "a" }),
+    await client.start("scan", { label: "b", gate: "gate" }),
+  ];
+  await client.settled(polled);
+  const waiting = client.call("task_result", { taskId: awaited });
+  desk.open("gate");
+  await waiting;
+  expect(fetched.mock.calls).toEqual([[polled], [awaited]]);
 });
 
 test("taskTimeout bounds a task, and timeout does not", async () => {

@@ -1,7 +1,9 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
+import { rationed } from "../../src/serve/detached.ts";
+import { Threads } from "../../src/serve/workers/threads.ts";
 import { connect, errorOf, startNode } from "../support/clients.ts";
 import {
   bin,
@@ -93,6 +95,45 @@ describe("in process", async () => {
     },
   );
 
+  /** A pool of its own, whose calls can be cancelled one by one. */
+  function openPool() {
+    const pool = new Threads(join(out, "server.ts"), { groups: [0], maxDepth: 64 });
+    const call = { channel: "execute", caller: { id: "ann" }, arguments: {}, responses: {} };
+    const start = (tool, { signal }) => pool.run({ ...call, tool }, signal, () => {});
+    return Object.assign(pool, { start });
+  }
+
+  test("threads that die while they are being stopped are replaced", async () => {
+    await using pool = openPool();
+    const doomed = new AbortController();
+    const calls = Array.from({ length: threads }, () =>
+      pool.start("die_at_gate", doomed).catch(() => {}),
+    );
+    await eventually(() => expect(journal.noted("doomed")).toHaveLength(threads));
+    doomed.abort();
+    writeFileSync(`${journal.path}.gate`, "");
+    await Promise.all(calls);
+    expect((await pool.start("identify", new AbortController())).data.user).toBe("ann");
+  });
+
+  test("calls that gave up waiting for a thread do not hold up the next", async () => {
+    await using pool = openPool();
+    const { start } = pool;
+    const hogs = new AbortController();
+    const calls = Array.from({ length: threads }, () => start("idle", hogs).catch(() => {}));
+    for (let n = 0; n < 12_000; n++) {
+      const impatient = new AbortController();
+      calls.push(start("spin", impatient).catch(() => {}));
+      impatient.abort("gone");
+    }
+    const next = start("identify", new AbortController());
+    await eventually(() => expect(journal.noted("idling")).toHaveLength(threads));
+    hogs.abort();
+    expect((await next).data.user).toBe("ann");
+    await Promise.all(calls);
+    expect([pool.isIdle, journal.noted("spinning")]).toEqual([true, []]);
+  });
+
   test("a thread that dies while idle costs no call", async () => {
     const exits = journal.noted("exited").length;
     const died = new Promise((resolve) =>
@@ -143,6 +184,24 @@ test("a form, progress and content cross to and from a thread", async () => {
   expect(content).toEqual([{ type: "image", data: "Bw==", mimeType: "image/png" }]);
   expect(reports.slice(0, 3)).toEqual([1, 2, 3]);
   expect(reports.length).toBeLessThan(1000);
+});
+
+test("a loop's reports are dropped where they are made, but not an error or the end", () => {
+  using _ = vi.spyOn(performance, "now").mockReturnValue(0);
+  const sent = [];
+  const { progress, log } = rationed((report) => sent.push(report));
+  for (let step = 1; step <= 5000; step++) {
+    progress(step, 5000);
+    log("debug", step);
+  }
+  log("error", "last");
+  expect(sent).toHaveLength(20 + 1000 + 2);
+  expect(sent.slice(-2)).toEqual([
+    { progress: { done: 5000, total: 5000 } },
+    { log: ["error", "last"] },
+  ]);
+  for (let step = 1; step <= 5000; step++) progress(step, step);
+  expect(sent.length).toBeLessThan(1050);
 });
 
 test("a script that never closes its server still exits", async () => {

@@ -8,10 +8,6 @@ export class ExpiringMap<Value> {
     this.#capacity = capacity;
   }
 
-  get size(): number {
-    return this.#entries.size;
-  }
-
   get(key: string, now = performance.now()): Value | undefined {
     const entry = this.#entries.get(key);
     return entry && entry.expiry > now ? entry.value : undefined;

@@ -10,7 +10,7 @@ import {
   type Work,
 } from "./task-queue.ts";
 
-/** Past this size of arguments and results, as JSON, no task is taken. */
+/** Past this size of arguments and results, as JSON, no task is taken. Past it in results, none starts. */
 const defaultBudget = 256 * 1024 ** 2;
 
 interface Kept {
@@ -24,13 +24,14 @@ export class MemoryQueue implements TaskQueue {
   /** Each in the order of expiry. */
   readonly #open = new Map<string, Kept>();
   readonly #ended = new Map<string, Kept>();
-  /** Ended tasks that have been read, and so may give way to new ones. */
-  readonly #collected = new Set<string>();
+  /** Ended tasks that have been fetched, and so may give way to new ones. */
+  readonly #fetched = new Set<string>();
   readonly #openByOwner = new Map<string, number>();
   readonly #waiting = new Map<string, { readonly job: Queued; readonly size: number }>();
   readonly #active = new Set<string>();
   readonly #budget: number;
   #size = 0;
+  #endedSize = 0;
   #work: Work<Queued> | undefined;
 
   constructor(budget = defaultBudget) {
@@ -52,25 +53,32 @@ export class MemoryQueue implements TaskQueue {
         { code: "unavailable" },
       );
     }
-    this.#keep(task);
+    this.#keep(task, sizeOf(task));
   }
 
   async read(id: string): Promise<Filed | undefined> {
-    const task = this.#find(id);
-    if (task?.end) this.#collected.add(id);
-    return task;
+    // With no timers, a client that asks after its task is what notices that results have expired.
+    if (this.#endedSize >= this.#budget) this.#takeSoon();
+    return this.#find(id);
   }
 
   async swap(next: Filed): Promise<Filed | undefined> {
     const stored = this.#find(next.id);
-    if (stored?.revision !== next.revision - 1) return stored;
+    if (stored?.revision !== next.revision - 1 || stored.end) return stored;
+    const size = sizeOf(next);
     this.#drop(next.id);
-    this.#keep(next);
+    this.#keep(next, size);
     return next;
+  }
+
+  markFetched(id: string): void {
+    if (this.#ended.has(id)) this.#fetched.add(id);
+    this.#takeSoon();
   }
 
   async remove({ id }: Filed): Promise<void> {
     this.#drop(id);
+    this.#takeSoon();
   }
 
   async add(job: Queued): Promise<void> {
@@ -78,8 +86,7 @@ export class MemoryQueue implements TaskQueue {
     const size = sizeOf(job);
     this.#size += size;
     this.#waiting.set(job.id, { job, size });
-    // The caller gets its answer before a method can hold the thread.
-    setImmediate(() => this.#take());
+    this.#takeSoon();
   }
 
   async withdraw(jobId: string): Promise<void> {
@@ -98,7 +105,15 @@ export class MemoryQueue implements TaskQueue {
     this.#work = undefined;
   }
 
+  /** The caller gets its answer before a method can hold the thread. */
+  #takeSoon(): void {
+    if (this.#waiting.size > 0) setImmediate(() => this.#take());
+  }
+
   #take(): void {
+    if (this.#endedSize >= this.#budget) this.#sweep();
+    // A task with small arguments may have a large result, so a full queue could fill any memory.
+    if (this.#endedSize >= this.#budget) return;
     for (const [id, { job, size }] of this.#waiting) {
       if (!this.#work || this.#active.size >= concurrency) return;
       this.#waiting.delete(id);
@@ -116,9 +131,8 @@ export class MemoryQueue implements TaskQueue {
     return kept && kept.expiry > Date.now() ? kept.task : undefined;
   }
 
-  #keep(task: Filed): void {
+  #keep(task: Filed, size: number): void {
     const expiry = Date.now() + retentionMs[task.end ? "ended" : "open"];
-    const size = sizeOf(task);
     (task.end ? this.#ended : this.#open).set(task.id, { task, size, expiry });
     this.#count(task, size, 1);
   }
@@ -126,12 +140,15 @@ export class MemoryQueue implements TaskQueue {
   #drop(id: string): void {
     const kept = this.#open.get(id) ?? this.#ended.get(id);
     if (kept) this.#count(kept.task, kept.size, -1);
-    for (const holder of [this.#open, this.#ended, this.#collected]) holder.delete(id);
+    for (const holder of [this.#open, this.#ended, this.#fetched]) holder.delete(id);
   }
 
   #count({ owner, end }: Filed, size: number, sign: 1 | -1): void {
     this.#size += sign * size;
-    if (end) return;
+    if (end) {
+      this.#endedSize += sign * size;
+      return;
+    }
     const open = (this.#openByOwner.get(owner) ?? 0) + sign;
     if (open > 0) this.#openByOwner.set(owner, open);
     else this.#openByOwner.delete(owner);
@@ -145,7 +162,7 @@ export class MemoryQueue implements TaskQueue {
         this.#drop(id);
       }
     }
-    for (const id of this.#collected) {
+    for (const id of this.#fetched) {
       if (this.#size < this.#budget) break;
       this.#drop(id);
     }

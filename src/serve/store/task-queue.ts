@@ -49,8 +49,10 @@ export interface TaskQueue<
   /** Rejects if there is no room. */
   create(task: Task, room: Room): Promise<void>;
   read(id: string): Promise<Task | undefined>;
-  /** Stores a record if it follows the stored one. Gives `next` then, and else what is stored. */
+  /** Stores a record if it follows an open one. Gives `next` then, and else what is stored. */
   swap(next: Task): Promise<Task | undefined>;
+  /** Its owner has had an ended task's result, which may now give way to others. */
+  markFetched(id: string): void;
   /** Drops a task's record, and frees its room. */
   remove(task: Task): Promise<void>;
   add(job: Job): Promise<void>;

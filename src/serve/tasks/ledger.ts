@@ -1,18 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Json } from "../../runtime/codecs/json.ts";
-import type { ClientLog } from "../../runtime/context.ts";
 import { ToolError } from "../../runtime/errors.ts";
 import type { Core } from "../core.ts";
-import type { Progress } from "../detached.ts";
+import type { Report } from "../detached.ts";
 import type { TaskQueue } from "../store/task-queue.ts";
 import type { Job, Task } from "./task.ts";
 
 /** News of a task. It may be lost in an outage, so nothing waits on it alone. */
-export interface Notice {
+export interface Notice extends Report {
   /** The record has changed. */
   readonly task?: Task;
-  readonly progress?: Progress;
-  readonly log?: [level: keyof ClientLog, data: unknown];
 }
 
 /** What to change in a record as it now stands, or nothing. It may be asked more than once. */

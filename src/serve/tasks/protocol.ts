@@ -65,7 +65,11 @@ export function taskHandlers(core: Core, server: Server, { caller }: { caller: C
   };
   // Tasks are made by the pipeline, and never by the extension.
   const store: Omit<TaskStore, "create"> = {
-    get: (id) => withTask(id, describe),
+    get: (id) =>
+      withTask(id, (task, { ledger }) => {
+        if (task.end) ledger.queue.markFetched(id);
+        return describe(task);
+      }),
     cancel: async (id) => !!(await withTask(id, (task, tasks) => tasks.cancel(task))),
     update: async (id, responses) =>
       !!(await withTask(id, (task, tasks) => {

@@ -5,7 +5,7 @@ import type { Entry } from "../../runtime/entry.ts";
 import type { Tool } from "../../runtime/operations.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
 import type { Core } from "../core.ts";
-import { detachedMcp, thinned } from "../detached.ts";
+import { detachedMcp, rationed } from "../detached.ts";
 import { errorResult, toolResult } from "../wire/tool-result.ts";
 import type { Ledger } from "./ledger.ts";
 import { missingCapability, questionOf } from "./questions.ts";
@@ -16,9 +16,6 @@ export const beatMs = 2000;
 
 /** Progress reaches the record this often at most. */
 const tickMs = 250;
-
-/** Each log message goes to every replica, so a loop's worth is dropped. */
-const mostLogs = { atFirst: 1000, perTick: 25 };
 
 /** A method that returns only a `requestState` is called again at once, this often at most. */
 const mostLaps = 100;
@@ -41,6 +38,8 @@ export class Run {
   /** The call, until it has its outcome. */
   #call: Call | undefined;
   #ticks = 0;
+  /** The record has been ended, or claimed, by someone else. */
+  #isOusted = false;
 
   constructor(core: Core, ledger: Ledger, claimed: Claimed) {
     this.#core = core;
@@ -80,18 +79,13 @@ export class Run {
 
   #prepare({ channel, arguments: args, mcp, responses, isAwaited }: Order): Call {
     const { task, entry, caller } = this.#claimed;
-    const tell = thinned((progress) => this.#ledger.announce(task.id, { progress }));
-    let logs = 0;
+    const toClient = rationed((report) => isAwaited && this.#ledger.announce(task.id, report));
     const peer: Peer = {
       progress: (done, total, text) => {
         this.#message = describeProgress(done, total, text);
-        if (isAwaited) tell(done, total, text);
+        toClient.progress(done, total, text);
       },
-      log: (...log) => {
-        if (!isAwaited || logs >= mostLogs.atFirst + this.#ticks * mostLogs.perTick) return;
-        logs++;
-        this.#ledger.announce(task.id, { log });
-      },
+      log: toClient.log,
       mcp: detachedMcp(mcp, () => call.signal),
     };
     const admitted = { responses };
@@ -114,7 +108,9 @@ export class Run {
     // With its record lost, a change is still better finished than left half made.
     if (!now) return;
     if (now.revision > this.#known.revision) this.#known = now;
-    if (now.end || now.runner !== this.#claimed.task.runner) this.#call?.cancel();
+    if (!now.end && now.runner === this.#claimed.task.runner) return;
+    this.#isOusted = true;
+    this.#call?.cancel();
   }
 
   #record(changes: Partial<Task>): Promise<Task | undefined> {
@@ -126,7 +122,13 @@ export class Run {
     const ledger = this.#ledger;
     const { id } = this.#known;
     const last = { ...changes, runner: undefined, message: undefined };
-    if (!changes.end || !ledger.untold.has(id)) return ledger.persist(() => this.#record(last));
+    if (last.question) {
+      // Its next round cannot have run before now, whatever Redis has lost since the task was made.
+      const epoch = await ledger.persist(() => ledger.queue.epoch());
+      last.question = { ...last.question, order: { ...last.question.order, epoch } };
+    }
+    const isPrivate = last.end && ledger.untold.has(id) && !this.#isOusted;
+    if (!isPrivate) return ledger.persist(() => this.#record(last));
     // The caller is waiting right here, and will drop the record: its end need not be stored.
     const task = { ...this.#known, ...last, revision: Infinity };
     ledger.announce(id, { task });

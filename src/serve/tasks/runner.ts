@@ -1,7 +1,7 @@
 // Decides, for each job that the queue delivers, whether its method may run: a write never twice.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "../../runtime/entry.ts";
-import { stackOf } from "../../runtime/errors.ts";
+import { stackOf, ToolError } from "../../runtime/errors.ts";
 import type { Tool } from "../../runtime/operations.ts";
 import type { Core } from "../core.ts";
 import type { HeldClaims } from "./claims.ts";
@@ -17,7 +17,7 @@ const missedBeats = 4;
 /** A task that may be repeated is started this often at most: it may be what kills its replica. */
 const mostRuns = 3;
 
-/** A job that this replica cannot run is passed on this often, for about a minute, and then fails. */
+/** A job that this replica cannot run is passed on this often, which is for about a minute. */
 const mostDeliveries = 300;
 
 export class Runner {
@@ -32,16 +32,19 @@ export class Runner {
     this.#claims = claims;
   }
 
-  /** Never rejects. A job that comes again while it is running here joins that run. */
+  /**
+   * Never rejects. After an outage, a job comes again while it is running, here or elsewhere. That
+   * delivery is handed back after a beat, so that it does not keep a waiting task from its place.
+   */
   take(job: Job, deliveries: number): Promise<Verdict> {
-    return this.#taken.getOrInsertComputed(job.id, () =>
-      this.#work(job, deliveries)
-        .catch((error: unknown) => {
-          this.#core.log.write("error", "task", { tool: job.task.tool, error: stackOf(error) });
-          return "later" as const;
-        })
-        .finally(() => this.#taken.delete(job.id)),
-    );
+    const running = this.#taken.get(job.id);
+    if (running) return Promise.race([running, sleep(beatMs, "later" as const, { ref: false })]);
+    const verdict = this.#work(job, deliveries)
+      .catch((error: unknown) => this.#giveUp(job, error))
+      .catch(() => "later" as const)
+      .finally(() => this.#taken.delete(job.id));
+    this.#taken.set(job.id, verdict);
+    return verdict;
   }
 
   /** Resolves once nothing is running, nor waiting for this replica alone. */
@@ -59,7 +62,10 @@ export class Runner {
     const entry = this.#findTool(tool);
     const caller = this.#claims.unpack(id, job.order);
     const canRun = entry !== undefined && caller !== undefined;
-    const isForAnother = !canRun && ledger.queue.isShared && deliveries < mostDeliveries;
+    const isForAnother =
+      !canRun &&
+      ledger.queue.isShared &&
+      (deliveries < mostDeliveries || (await this.#claims.areElsewhere(job.order)));
     const runner = crypto.randomUUID();
     let isNew = deliveries === 1 && round === 0;
     let silent: Task | undefined;
@@ -93,7 +99,17 @@ export class Runner {
       }
       if (task.runner === undefined || task.revision === silent?.revision) return "later";
       silent = await this.#outwait(task);
+      if (!silent) return "later";
     }
+  }
+
+  /** A fault that is no outage, such as a question that JSON cannot hold, would only happen again. */
+  async #giveUp({ task: { id, tool } }: Job, error: unknown): Promise<Verdict> {
+    if (error instanceof ToolError) return "later";
+    this.#core.log.write("error", "task", { tool, error: stackOf(error) });
+    const end = failure(`The outcome of ${tool} could not be stored. See the server's log.`);
+    const task = await this.#ledger.queue.read(id);
+    return this.#finish(id, task && (await this.#ledger.update(task, () => ({ end }))), false);
   }
 
   /** Watches another runner's task. Gives its record if that stops changing. */

@@ -50,15 +50,15 @@ export interface Question {
 export interface Order {
   readonly channel: Channel;
   readonly caller: Caller;
-  /** The caller's claims were left out: only the replica that took the call has them. */
-  readonly isHeld: boolean;
+  /** The replica that took the call, if it kept the caller's claims to itself. */
+  readonly holder?: string;
   readonly arguments: unknown;
   readonly responses: Responses;
   readonly mcp: McpSnapshot;
   readonly canAsk: boolean;
   /** Its client has no tasks extension, and so waits for it, and hears progress and logs. */
   readonly isAwaited: boolean;
-  /** The queue's epoch when the task was made. */
+  /** The queue's epoch when the task was made, or last asked. */
   readonly epoch: string;
   /** The keys of earlier rounds' questions, which the protocol forbids to use again. */
   readonly usedKeys: readonly string[];

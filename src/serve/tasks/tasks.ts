@@ -105,6 +105,7 @@ export class Tasks {
       end: { status: "cancelled" },
     }));
     this.#claims.release(task.id);
+    if (cancelled?.end?.status === "cancelled") this.ledger.queue.markFetched(task.id);
     if (task.runs === 0) this.ledger.queue.withdraw(jobIdOf(task)).catch(() => {});
     return cancelled;
   }
@@ -149,6 +150,7 @@ export class Tasks {
     // The runs that were cut short have their fates to record.
     await atMost(1500, this.#runner.drain());
     this.ledger.close();
+    this.#claims[Symbol.dispose]();
     await this.ledger.queue[Symbol.asyncDispose]();
   }
 }

@@ -5,6 +5,7 @@ import { text } from "../../runtime/content.ts";
 import { ToolError } from "../../runtime/errors.ts";
 import { Reply } from "../../runtime/outcome.ts";
 import type { Core } from "../core.ts";
+import { passOn } from "../detached.ts";
 import { errorResult } from "../wire/tool-result.ts";
 import { checkAnswers } from "./answers.ts";
 import type { Ledger } from "./ledger.ts";
@@ -17,12 +18,16 @@ const pollMs = 2000;
 
 /** A call of a `@task` tool. */
 export async function startAndWait(core: Core, call: Call): Promise<Reply> {
-  // The client is back with the answers to a question from the task.
-  const resumed = call.request.peer?.mcp?.mcpReq.requestState();
-  if (typeof resumed === "string") return awaitResult(core, call, resumed);
-
   const tasks = await tasksOf(core);
   const { ledger } = tasks;
+  const resumed = call.request.peer?.mcp?.mcpReq.requestState();
+  if (typeof resumed === "string") {
+    // The client is back with the answers to a question, and this is still the call that made the task.
+    const task = await rejoin(core, tasks, call, resumed);
+    if (call.stopped) tasks.abandon(task);
+    return replyFor(core, task);
+  }
+
   const id = crypto.randomUUID();
   ledger.untold.add(id);
   const task = await follow(core, ledger, call, id, () => tasks.create(call, id, true));
@@ -34,15 +39,7 @@ export async function startAndWait(core: Core, call: Call): Promise<Reply> {
 
 /** The built-in `task_result`. */
 export async function awaitResult(core: Core, call: Call, id: string): Promise<Reply> {
-  const tasks = await tasksOf(core);
-  const responses = call.request.peer?.mcp?.mcpReq.inputResponses;
-  const task = await follow(core, tasks.ledger, call, id, async () => {
-    const found = await find(tasks, call, id);
-    if (!responses) return found;
-    checkAnswers(found, responses);
-    return (await tasks.answer(found, responses)) ?? found;
-  });
-  return replyFor(core, task);
+  return replyFor(core, await rejoin(core, await tasksOf(core), call, id));
 }
 
 /** The built-in `task_cancel`. */
@@ -61,6 +58,19 @@ async function find(tasks: Tasks, { caller }: Call, id: string): Promise<Task> {
   });
 }
 
+/** Follows a task that an earlier request made, after giving it any answers that this one brings. */
+async function rejoin(core: Core, tasks: Tasks, call: Call, id: string): Promise<Task> {
+  const responses = call.request.peer?.mcp?.mcpReq.inputResponses;
+  const task = await follow(core, tasks.ledger, call, id, async () => {
+    const found = await find(tasks, call, id);
+    if (!responses) return found;
+    checkAnswers(found, responses);
+    return (await tasks.answer(found, responses)) ?? found;
+  });
+  if (task.end && !call.stopped) tasks.ledger.queue.markFetched(id);
+  return task;
+}
+
 /** Passes on a task's progress until it ends or asks, or `taskWait` is over. Gives its record then. */
 async function follow(
   core: Core,
@@ -69,12 +79,10 @@ async function follow(
   id: string,
   open: () => Promise<Task>,
 ): Promise<Task> {
-  const { peer } = call.request;
   const { promise: waited, resolve: stop } = Promise.withResolvers<unknown>();
   let latest: Task | undefined;
   const learn = (task: Task | undefined): void => {
     if (task && task.revision > (latest?.revision ?? -1)) latest = task;
-
     if (latest?.end ?? latest?.question ?? ledger.isHandingOver) stop(undefined);
   };
   const refresh = (): Promise<void> => ledger.queue.read(id).then(learn, () => {});
@@ -84,10 +92,9 @@ async function follow(
   using whileWaiting = new DisposableStack();
   whileWaiting.defer(() => ledger.untold.delete(id));
   whileWaiting.use(
-    ledger.watch(id, ({ task, progress, log }) => {
-      learn(task);
-      if (isOwner && progress) peer?.progress?.(progress.done, progress.total, progress.message);
-      if (isOwner && log) peer?.log?.(...log);
+    ledger.watch(id, (notice) => {
+      learn(notice.task);
+      if (isOwner) passOn(notice, call);
     }),
   );
   const opened = await open();

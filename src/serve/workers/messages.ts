@@ -1,7 +1,6 @@
 // What passes between the main thread and a pool's thread.
 import type { Channel, Responses } from "../../runtime/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
-import type { ClientLog } from "../../runtime/context.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import {
   intendedError,
@@ -12,7 +11,7 @@ import {
   type CallError,
   type RpcError,
 } from "../../runtime/errors.ts";
-import type { McpSnapshot, Progress } from "../detached.ts";
+import type { McpSnapshot, Report } from "../detached.ts";
 
 export interface ThreadData {
   /** The definition's groups that have a `@worker` method. */
@@ -30,9 +29,7 @@ export interface ThreadCall {
   readonly mcp: McpSnapshot | undefined;
 }
 
-export interface ThreadEvent {
-  readonly progress?: Progress;
-  readonly log?: readonly [level: keyof ClientLog, data: unknown];
+export interface ThreadEvent extends Report {
   readonly updated?: string;
 }
 

@@ -4,7 +4,7 @@ import { stackOf } from "../../runtime/errors.ts";
 import { Reply } from "../../runtime/outcome.ts";
 import { projectResult } from "../../runtime/results.ts";
 import type { Core, Part } from "../core.ts";
-import { snapshotOf } from "../detached.ts";
+import { passOn, snapshotOf } from "../detached.ts";
 import { unpackThrown, type ThreadEvent } from "./messages.ts";
 import { Threads } from "./threads.ts";
 
@@ -59,10 +59,9 @@ export function createPool(core: Core): Pool {
       if (entry.source.needsGiven?.(entry.group)) return runHere(call);
       const { channel, peer } = request;
       const mcp = peer?.mcp && snapshotOf(peer.mcp);
-      const onEvent = ({ progress, log, updated }: ThreadEvent): void => {
-        if (progress) call.context.progress(progress.done, progress.total, progress.message);
-        if (log) call.context.log[log[0]](log[1]);
-        if (updated !== undefined) core.handle.resourceUpdated(updated);
+      const onEvent = (event: ThreadEvent): void => {
+        passOn(event, call);
+        if (event.updated !== undefined) core.handle.resourceUpdated(event.updated);
       };
       const result = await bySource
         .getOrInsertComputed(entry.source, startThreads)

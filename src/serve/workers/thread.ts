@@ -15,7 +15,7 @@ import { Secrets } from "../../runtime/secrets.ts";
 import { makeContext } from "../context.ts";
 import { makeCaller } from "../core.ts";
 import type { Definition } from "../definition.ts";
-import { detachedMcp, thinned } from "../detached.ts";
+import { detachedMcp, rationed } from "../detached.ts";
 import {
   packThrown,
   type ThreadCall,
@@ -90,8 +90,7 @@ export function serveCalls(definition: Definition): void {
 function prepare(entry: Entry, request: ThreadCall): Call {
   const { channel, caller, responses, mcp } = request;
   const peer: Peer = {
-    progress: thinned((progress) => emit({ progress })),
-    log: (...log) => emit({ log }),
+    ...rationed(emit),
     ...(mcp && { mcp: detachedMcp(mcp, () => call.signal) }),
   };
   const admitted = { responses };

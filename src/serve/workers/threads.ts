@@ -1,3 +1,4 @@
+import { addAbortListener, type EventEmitter } from "node:events";
 import { availableParallelism } from "node:os";
 import { serialize } from "node:v8";
 import type { Worker } from "node:worker_threads";
@@ -6,6 +7,7 @@ import { messageOf } from "../../runtime/errors.ts";
 import { atMost } from "../deadline.ts";
 import { threadMark } from "./mark.ts";
 import type { ThreadCall, ThreadData, ThreadEvent, ThreadResult } from "./messages.ts";
+import { Turns } from "./turns.ts";
 
 /** One core is left to the server, but one long call must not hold up every other. */
 const maxWorkers = Math.max(2, availableParallelism() - 1);
@@ -19,6 +21,8 @@ const disposalMs = 2000;
 /** The threads for one generated server. Each runs one call at a time. */
 export class Threads implements AsyncDisposable {
   readonly #pool: ReturnType<typeof workerpool.pool>;
+  /** The pool's own queue keeps cancelled calls, and skips them by recursion, so calls wait here. */
+  readonly #turns = new Turns(maxWorkers);
   readonly #name = `mcpgen ${crypto.randomUUID()}`;
 
   constructor(origin: string, workerData: ThreadData) {
@@ -32,8 +36,7 @@ export class Threads implements AsyncDisposable {
   }
 
   get isIdle(): boolean {
-    const { busyWorkers, pendingTasks } = this.#pool.stats();
-    return busyWorkers + pendingTasks === 0;
+    return this.#turns.isIdle;
   }
 
   /** An abort ends the thread, whatever it is doing. */
@@ -42,23 +45,22 @@ export class Threads implements AsyncDisposable {
     signal: AbortSignal,
     on: (event: ThreadEvent) => void,
   ): Promise<ThreadResult> {
-    signal.throwIfAborted();
+    using _turn = await this.#turns.take(signal);
     // What cannot be cloned throws here, and not inside the pool, which would lose a thread.
-    const running = this.#pool.exec("run", [serialize(call)], { on });
-    const cancel = (): void => void running.cancel();
-    signal.addEventListener("abort", cancel);
-    try {
-      return (await running) as ThreadResult;
-    } catch (error) {
+    const message = serialize(call);
+    for (;;) {
       signal.throwIfAborted();
-      if (!(error instanceof workerpool.TerminateError)) throw error;
-      // The pool never moves on to a waiting call after a thread that exited by itself.
-      if (this.#pool.stats().pendingTasks > 0) this.#pool.exec("methods").catch(() => {});
-      // The thread had died while idle, so the call never reached it.
-      if (messageOf(error) === "Worker is terminated") return await this.run(call, signal, on);
-      throw new Error("Its thread crashed", { cause: error.cause ?? error });
-    } finally {
-      signal.removeEventListener("abort", cancel);
+      const running = this.#pool.exec("run", [message], { on });
+      using _ = addAbortListener(signal, () => void running.cancel());
+      try {
+        return (await running) as ThreadResult;
+      } catch (error) {
+        signal.throwIfAborted();
+        if (!(error instanceof workerpool.TerminateError)) throw error;
+        // The thread had died while idle, so the call never reached it.
+        if (messageOf(error) === "Worker is terminated") continue;
+        throw new Error("Its thread crashed", { cause: error.cause ?? error });
+      }
     }
   }
 
@@ -85,5 +87,14 @@ export class Threads implements AsyncDisposable {
     thread.unref();
     thread.stdout.unpipe(process.stdout);
     thread.stdout.on("data", (chunk: Buffer) => process.stderr.write(chunk)).resume();
+    // Node drops a thread's listeners just after it exits, so this one is added later.
+    thread.once("exit", () => queueMicrotask(() => repeatExit(thread)));
   };
+}
+
+/** If a thread dies while it is being stopped, the pool waits for ever for an exit that it missed. */
+function repeatExit(thread: EventEmitter): void {
+  thread.on("newListener", (event: string, listener: () => void) => {
+    if (event === "exit") setImmediate(listener);
+  });
 }

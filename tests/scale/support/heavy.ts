@@ -1,5 +1,5 @@
 // A user's CPU-bound tools, which the tests build. `here` and `there` differ only in `@worker`.
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { threadId } from "node:worker_threads";
 import { image, ToolError, type Caller, type Content, type Context, type Elicit } from "mcpgen";
@@ -105,6 +105,13 @@ export class Heavy {
       throw new Error("stray");
     }, 20);
     if (how === "throw") await sleep(600_000);
+  }
+
+  /** @tool read @worker */
+  dieAtGate(): void {
+    this.#journal.note("doomed");
+    while (!existsSync(`${this.#journal.path}.gate`));
+    process.exit(3);
   }
 
   #act(sample: Sample): Sample {

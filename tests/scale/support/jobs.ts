@@ -6,6 +6,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller, Context, Elicit } from "mcpgen";
 import { inputRequired, ProtocolError, type InputRequiredResult } from "mcpgen/sdk";
 
+const ask = inputRequired.elicit({
+  message: "Which city?",
+  requestedSchema: { type: "object", properties: { city: { type: "string" } } },
+});
+
 export class Jobs {
   readonly #folder: string;
 
@@ -84,14 +89,33 @@ export class Jobs {
     const answers = Object.entries(inputResponses ?? {}).map(
       ([key, answer]) => `${key}=${(answer as { content: { city: string } }).content.city}`,
     );
-    const ask = inputRequired.elicit({
-      message: "Which city?",
-      requestedSchema: { type: "object", properties: { city: { type: "string" } } },
-    });
     const earlier = requestState<string>();
     if (answers.length === 0) return inputRequired({ inputRequests: { from: ask, to: ask } });
     if (earlier) return `${earlier} ${answers.join()}`;
     return inputRequired({ inputRequests: { to: ask }, requestState: answers.sort().join(" ") });
+  }
+
+  /** Waits for one gate, asks, and waits for another. @tool write @task */
+  async merge(
+    context: Context,
+    label: string,
+    first = "",
+    second = "",
+  ): Promise<{ label: string } | InputRequiredResult> {
+    if (context.mcp.mcpReq.inputResponses) return this.#work(context, `answered-${label}`, second);
+    await this.#work(context, label, first);
+    return inputRequired({ inputRequests: { city: ask } });
+  }
+
+  /** Asks what JSON cannot hold. @tool read @task */
+  garble(): string | InputRequiredResult {
+    const city = { ...ask, size: 1n };
+    return inputRequired({ inputRequests: { city } });
+  }
+
+  /** @tool read @task */
+  async drip({ progress, signal }: Context): Promise<void> {
+    for (let step = 1; ; step++) progress(await sleep(20, step, { signal }));
   }
 
   /** @tool read @task @worker */

@@ -11,6 +11,9 @@ const patience = { ticks: 7, tickMs: 100 };
 
 const retryMs = 500;
 
+/** A refusal is logged this often at most. */
+const quietMs = 10_000;
+
 const options = {
   enableOfflineQueue: false,
   // Whoever sent a command has long been told that it failed.
@@ -42,6 +45,7 @@ export class Link {
   /** One for all topics, so that a subscription is live from the moment that it is made. */
   readonly #channel: string;
   #runId = "";
+  #quietUntil = 0;
   readonly #firstTry = Promise.withResolvers<void>();
   #state: "starting" | "up" | "down" | "closed" = "starting";
   /** The connections that are open and prepared. */
@@ -102,8 +106,7 @@ export class Link {
         },
         (error: unknown) => {
           clearInterval(timer);
-          // Redis itself may refuse, as when it is out of memory.
-          if (this.#state === "up") this.log.write("warn", "Redis", { error: messageOf(error) });
+          if (this.#state === "up") this.#logRefusal(error);
           reject(unavailable());
         },
       );
@@ -162,6 +165,13 @@ export class Link {
     this.#state = "up";
     this.#firstTry.resolve();
   };
+
+  /** Redis itself may refuse, and one that is out of memory refuses every call. */
+  #logRefusal(error: unknown): void {
+    if (performance.now() < this.#quietUntil) return;
+    this.#quietUntil = performance.now() + quietMs;
+    this.log.write("warn", "Redis refused a command", { error: messageOf(error) });
+  }
 
   #setDown(reason: string): void {
     if (this.#state === "down" || this.#state === "closed") return;

@@ -23,7 +23,8 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
   readonly #upkeep = setInterval(() => void this.#setExpiries(), 1000).unref();
   /** Jobs that were added since the last upkeep. */
   readonly #added: string[] = [];
-  readonly #working = new Set<Promise<unknown>>();
+  /** The work in hand, and each one's job id. */
+  readonly #working = new Map<Promise<unknown>, string>();
   #isStirred = false;
   #queue: Queue | undefined;
   #worker: { readonly worker: Worker; readonly connection: Redis } | undefined;
@@ -35,9 +36,8 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
   }
 
   async add(job: Queued): Promise<void> {
-    const options = { jobId: job.id, removeOnComplete: true, removeOnFail: true };
     this.#added.push(job.id);
-    await this.#link.run(() => this.#openQueue().add("task", job, options));
+    await this.#link.run(() => this.#openQueue().add("task", job, { jobId: job.id }));
   }
 
   async withdraw(jobId: string): Promise<void> {
@@ -51,6 +51,8 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
       connection,
       prefix,
       concurrency,
+      removeOnComplete: { count: 0 },
+      removeOnFail: { count: 0 },
       // A job that is delivered again does no harm, so the search for stalled ones can be eager.
       lockDuration: 4000,
       stalledInterval: 1000,
@@ -75,7 +77,7 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
     if (this.#worker) {
       const { worker, connection } = this.#worker;
       // BullMQ files a job away just after its work ends. What it cannot file is found as stalled.
-      const filed = Promise.allSettled(this.#working)
+      const filed = Promise.allSettled(this.#working.keys())
         .then(() => new Promise(setImmediate))
         .then(() => this.#link.run(() => connection.ping()));
       await atMost(1000, Promise.allSettled([filed]));
@@ -88,8 +90,10 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
   }
 
   async #process(job: Job<Queued>, work: Work<Queued>): Promise<void> {
+    // A job that expired while it waited leaves its place in the line, with nothing in it.
+    if (!Object.hasOwn(job.data, "id")) return;
     const working = work(job.data, job.attemptsStarted);
-    this.#working.add(working);
+    this.#working.set(working, job.data.id);
     const verdict = await working.finally(() => this.#working.delete(working));
     this.#isStirred = true;
     if (verdict === "done") return;
@@ -111,7 +115,7 @@ export class RedisQueue extends RedisRecords implements TaskQueue {
   async #setExpiries(): Promise<void> {
     if (!this.#isStirred && this.#added.length === 0 && this.#working.size === 0) return;
     this.#isStirred = false;
-    const names = [...queueKeys, ...this.#added.splice(0, 20_000)];
+    const names = [...queueKeys, ...this.#working.values(), ...this.#added.splice(0, 20_000)];
     const keys = names.map((name) => `${this.#link.prefix}:${queueName}:${name}`);
     await this.#expire(keys, retentionMs.open).catch(() => (this.#isStirred = true));
   }

@@ -24,12 +24,14 @@ for set = 2, 3 do
 end
 ${keep}`;
 
+// Revisions repeat after Redis has lost writes, so an ended record has none that could be followed.
 const swapScript = `
 if tonumber(redis.call("HGET", KEYS[1], "revision")) ~= ARGV[2] - 1 then
   return redis.call("HGET", KEYS[1], "task")
 end
 ${free}
 ${keep}
+if #KEYS > 1 then redis.call("HDEL", KEYS[1], "revision") end
 return 1`;
 
 /** The tasks' records in Redis. */
@@ -65,6 +67,9 @@ export class RedisRecords {
     const stored = await this.#swap(keys, ...argumentsOf(next));
     return stored === 1 ? next : parse(stored);
   }
+
+  /** Redis keeps every result until it expires. */
+  markFetched(): void {}
 
   async remove(task: Filed): Promise<void> {
     await this.#remove(this.#keys(task), task.id);

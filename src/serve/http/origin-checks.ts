@@ -4,7 +4,13 @@ import type { Settings } from "../settings/table.ts";
 import { requiresAuth } from "./auth.ts";
 import { isText, Refusal, type Answer, type Inbound, type TextAnswer } from "./exchange.ts";
 
-const proxyHeaders = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"];
+const proxyHeaders = [
+  "forwarded",
+  "x-forwarded-for",
+  "x-forwarded-host",
+  "x-forwarded-proto",
+  "x-real-ip",
+];
 
 export class OriginChecks {
   /** Nothing protects the server but its address. */

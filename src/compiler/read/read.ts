@@ -14,6 +14,7 @@ import { readTarget } from "./project/target.ts";
 import type { Reading } from "./reading.ts";
 import { readServer } from "./server.ts";
 import { reportStrays } from "./strays.ts";
+import { reportStripped } from "./stripped.ts";
 import { createTypeReader } from "./types/reader.ts";
 import { ts } from "./typescript.ts";
 
@@ -70,6 +71,7 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
     return { server, target: readTarget(reading, server) };
   });
   reportStrays(reading, claims, files);
+  reportStripped(reading);
   return { servers, diagnostics, doubtful: doubtful || types.incomplete };
 }
 

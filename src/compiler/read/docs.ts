@@ -89,6 +89,10 @@ export function findTags(docs: Pick<Docs, "tags">, name: TagName): Tag[] {
   return docs.tags.filter((tag) => tag.name === name);
 }
 
+export function isHidden(declaration: ts.Node): boolean {
+  return findTag(readDocs(declaration), "hidden") !== undefined;
+}
+
 /** An error for each tag that looks like a mistyped one of ours. */
 export function nearMisses(docs: Docs): Diagnostic[] {
   return docs.tags.flatMap(({ name, span }) => {

@@ -9,11 +9,8 @@ import { declarationsOf, overriddenBy } from "./members.ts";
 import { referenceName, type Session } from "./session.ts";
 
 function isGuard(tag: Tag): boolean {
-  return tag.name === "hidden" || isConstraint(tag);
-}
-
-export function isHidden(declaration: ts.Node): boolean {
-  return findTag(readDocs(declaration), "hidden") !== undefined;
+  const isPrettierPragma = tag.name === "format" && tag.value === "";
+  return tag.name === "hidden" || (isConstraint(tag) && !isPrettierPragma);
 }
 
 /** The first guard on a declaration. Only input is held to constraints. */

@@ -1,7 +1,8 @@
 // Questions about the properties of a type, and about where they were declared.
+import { isHidden } from "../docs.ts";
 import { ts } from "../typescript.ts";
 import { compare, compareRanks, type Rank, rankOf } from "./order.ts";
-import type { Session } from "./session.ts";
+import { constituentsOf, type Session } from "./session.ts";
 
 /** What the checker keeps on a property that a mapped type made. It has no public API for it. */
 interface Mapped {
@@ -95,7 +96,9 @@ export function propertiesOf(
 export function declarationsOf(session: Session, property: ts.Symbol): readonly ts.Declaration[] {
   if (property.declarations?.length) return property.declarations;
   return session.checker.getRootSymbols(property).flatMap((root) => {
-    const origin = root.declarations?.length ? undefined : originOf(session, root);
+    const origin = root.declarations?.length
+      ? undefined
+      : (originOf(session, root) ?? columnOf(session, root));
     return origin ? declarationsOf(session, origin) : (root.declarations ?? []);
   });
 }
@@ -116,6 +119,30 @@ function originOf({ checker }: Session, property: ts.Symbol): ts.Symbol | undefi
     .filter((type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
     .map((type) => checker.getPropertyOfType(type, keyType.value))
     .find((origin) => origin !== undefined && origin !== property);
+}
+
+/**
+ * A query builder such as Kysely maps a row from a type of all tables, the names of some, and keys
+ * such as "users.pin as code". This finds the column behind such a key.
+ */
+function columnOf(session: Session, property: ts.Symbol): ts.Symbol | undefined {
+  const { mappedType, keyType } = (property as Mapped).links ?? {};
+  if (!mappedType || session.isStandard(mappedType.declaration) || !keyType?.isStringLiteral())
+    return undefined;
+  const [column = "", qualifier] = keyType.value
+    .replace(/ as .*/s, "")
+    .split(".")
+    .toReversed();
+  const given = argumentsOf(mappedType.mapper).flatMap(constituentsOf);
+  const names = qualifier
+    ? [qualifier]
+    : given.flatMap((type) => (type.isStringLiteral() ? [type.value] : []));
+  const columns = given
+    .filter((type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
+    .flatMap((tables) => names.flatMap((name) => tables.getProperty(name) ?? []))
+    .flatMap((table) => session.checker.getTypeOfSymbol(table).getProperty(column) ?? [])
+    .filter(({ declarations }) => declarations?.some((each) => session.isOwn(each)));
+  return columns.find(({ declarations }) => declarations!.some(isHidden)) ?? columns[0];
 }
 
 /** The declarations of a base type or an implemented one that this one restates, outermost base first. */

@@ -1,7 +1,8 @@
 // An inferred type keeps no trace of the alias or the property that its value was taken from. This
 // follows an expression back to them, through whatever passes a value on as it is.
+import { isHidden } from "../docs.ts";
 import { ts } from "../typescript.ts";
-import { guardedPropertiesOf, isHidden, lineageOf } from "./guards.ts";
+import { guardedPropertiesOf, lineageOf } from "./guards.ts";
 import { returnedBy } from "./resolution.ts";
 import { constituentsOf, type Session } from "./session.ts";
 

@@ -143,6 +143,28 @@ export function followIndexed(
   return types.union(items.map((item, at) => ({ type: item, written: written?.parts?.[at] })));
 }
 
+/** A helper such as `Get<User, "home.zip">` that comes to the type of the guarded property it names. */
+export function followPath(
+  types: WrittenTypes,
+  node: ts.NodeWithTypeArguments,
+  [whole, path]: readonly Bound[],
+): Written | undefined {
+  if (!whole || !path?.type.isStringLiteral() || !ts.isTypeReferenceNode(node)) return undefined;
+  const { checker } = types.session;
+  let { type } = whole;
+  let property;
+  for (const key of path.type.value.split(".")) {
+    property = checker.getNonNullableType(type).getProperty(key);
+    if (!property) return undefined;
+    type = checker.getTypeOfSymbol(property);
+  }
+  const isSame =
+    checker.getNonNullableType(checker.getTypeFromTypeNode(node)) ===
+    checker.getNonNullableType(type);
+  const written = isSame ? types.borrowed(lineageOf(types.session, property!)) : undefined;
+  return guardsIn(written).length > 0 ? written : undefined;
+}
+
 /** A method's own type parameter, which stands for its bound. */
 export function methodParameterOf(symbol: ts.Symbol): ts.TypeParameterDeclaration | undefined {
   return symbol.declarations

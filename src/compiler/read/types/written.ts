@@ -10,6 +10,7 @@ import {
   followConditional,
   followIndexed,
   followMapped,
+  followPath,
   methodParameterOf,
   wrappers,
 } from "./written-computed.ts";
@@ -32,18 +33,16 @@ export class WrittenTypes extends WrittenTable {
     if (!node) return undefined;
     const of = (inner: ts.Node | undefined): Written | undefined => this.of(inner, bindings);
     if (ts.isFunctionLike(node)) return this.#function(node, bindings);
+    refuseStrayGuards(this.session, node);
     const name = referenceName(node);
     if (name) return this.#reference(name, node as ts.NodeWithTypeArguments, bindings);
-    if (ts.isParenthesizedTypeNode(node)) refuseStrayGuards(this.session, node.type);
     if (ts.isParenthesizedTypeNode(node) || ts.isOptionalTypeNode(node)) return of(node.type);
     if (ts.isRestTypeNode(node) || ts.isNamedTupleMember(node)) return of(node.type);
     if (ts.isArrayTypeNode(node)) return this.make({ parts: [of(node.elementType)] });
     if (ts.isTupleTypeNode(node)) return this.#tuple(node, bindings);
     if (ts.isTypeLiteralNode(node)) return this.make({ bindings });
-    if (ts.isUnionTypeNode(node)) {
-      for (const each of node.types) refuseStrayGuards(this.session, each);
+    if (ts.isUnionTypeNode(node))
       return this.union(node.types.map((each) => this.bind(each, bindings)));
-    }
     if (ts.isIntersectionTypeNode(node)) return this.#intersection(node, bindings);
     if (ts.isMappedTypeNode(node)) return followMapped(this, node, bindings);
     if (ts.isConditionalTypeNode(node)) return followConditional(this, node, bindings);
@@ -147,7 +146,7 @@ export class WrittenTypes extends WrittenTable {
     if (isStandard && collections.has(symbol.name)) {
       return this.make({ parts: given.map((bound) => bound.written) });
     }
-    return this.ofSymbol(symbol, given);
+    return followPath(this, node, given) ?? this.ofSymbol(symbol, given);
   }
 
   #declaration(declaration: ts.Declaration, given: readonly Bound[]): Written | undefined {
@@ -188,7 +187,6 @@ export class WrittenTypes extends WrittenTable {
 
   #tuple({ elements }: ts.TupleTypeNode, bindings?: Bindings): Written | undefined {
     const parts = elements.flatMap((element) => {
-      refuseStrayGuards(this.session, element);
       const written = this.of(element, bindings);
       const spreads =
         ts.isRestTypeNode(element) || (ts.isNamedTupleMember(element) && element.dotDotDotToken);

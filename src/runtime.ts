@@ -8,7 +8,7 @@ export * from "./runtime/operations.ts";
 export * from "./runtime/recipes.ts";
 export * as returns from "./runtime/returns.ts";
 export { defineServer, type Definition } from "./serve/definition.ts";
-export { serveMain } from "./serve/main.ts";
+export { serveMain } from "./serve/lifecycle/main.ts";
 export type { Server } from "./serve/server.ts";
 export type { ServerOptions } from "./serve/settings/options.ts";
 export { startServer } from "./serve/start.ts";

@@ -52,7 +52,9 @@ function invoke(call: Call, { offload }: Performer): unknown {
 function encode(call: Call, value: unknown, limits: Performer["limits"]): Outcome {
   const { entry } = call;
   const isProjected = projectedByThread.has(call) && projectedByThread.get(call) === value;
-  const data = isProjected ? value : projectResult(entry, value, limits.maxDepth);
+  const data = isProjected
+    ? value
+    : projectResult(entry, value, limits.maxDepth, call.request.onlyJson);
   return data instanceof Reply ? data : measureResult(entry, data, limits);
 }
 

@@ -9,12 +9,19 @@ import { Reply, type Success } from "./outcome.ts";
 import type { Returns } from "./returns.ts";
 
 /** Projects a method's value onto its declared type, or throws `invalid_result`. */
-export function projectResult(entry: Entry, value: unknown, maxDepth: number): unknown {
+export function projectResult(
+  entry: Entry,
+  value: unknown,
+  maxDepth: number,
+  mayShare = false,
+): unknown {
   const { output, mayAsk } = entry.operation;
   if (value instanceof Reply) return value;
   if (mayAsk && isRecord(value) && value.resultType === "input_required") return new Reply(value);
   if (entry.kind === "resource" && value === undefined) return undefined;
-  const projected = project(output, value, maxDepth);
+  const projected = output.encoder
+    ? encodeValue(output.encoder, value, maxDepth, mayShare)
+    : projectFixed(output, value);
   if (projected.ok) return projected.value;
   const problems = describeProblems(projected.problems);
   throw new ToolError(
@@ -23,8 +30,8 @@ export function projectResult(entry: Entry, value: unknown, maxDepth: number): u
   );
 }
 
-function project({ kind, encoder }: Returns, value: unknown, maxDepth: number): Checked<unknown> {
-  if (encoder) return encodeValue(encoder, value, maxDepth);
+/** The kinds of result that have one shape in every server. */
+function projectFixed({ kind }: Returns, value: unknown): Checked<unknown> {
   if (kind === "nothing") return { ok: true, value: null };
   if (kind === "content") return projectContent(value);
   if (kind === "messages") return projectMessages(value);

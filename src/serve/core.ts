@@ -11,12 +11,12 @@ import type { Secrets } from "../runtime/secrets.ts";
 import type { Application } from "./application.ts";
 import { makeContext } from "./context.ts";
 import { atMost } from "./deadline.ts";
-import { Logger } from "./logger.ts";
+import { Logger } from "./telemetry/logger.ts";
 import { readKeys, type BearerKey } from "./settings/keys.ts";
 import type { Settings } from "./settings/table.ts";
 import { openStore } from "./store/open.ts";
 import type { Store } from "./store/store.ts";
-import { trace } from "./trace.ts";
+import { trace } from "./telemetry/trace.ts";
 
 /** A list has changed, or a resource has. */
 export type Change = { readonly list: Kind } | { readonly uri: string };

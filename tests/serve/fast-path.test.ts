@@ -21,6 +21,13 @@ const { out } = await buildProject({
     /** @tool read */
     export function record(a = "x"): { a: string; list: number[] } { return { a, list: [1] }; }
     /** @tool read */
+    export function rows(): { id: number; on: boolean }[] {
+      const row = () => ({ id: 1, on: true });
+      const sly = Object.defineProperty(row(), "toJSON", { value: () => "secret" });
+      const wide = { ...row(), secret: 1 };
+      return [row(), wide, { on: true, id: 2 }, { id: 3, on: 1 as never }, sly, Object.create(row())];
+    }
+    /** @tool read */
     export function blocks(): Content[] { return [text("a")]; }
     /** @tool read */
     export function nothing(): void {}
@@ -97,7 +104,17 @@ const bodies = fc.oneof(
       fc.constant("tools/call"),
       fc.record({
         name: mostly(
-          fc.constantFrom("add", "echo", "record", "blocks", "nothing", "change", "fail", "nope"),
+          fc.constantFrom(
+            "add",
+            "echo",
+            "record",
+            "rows",
+            "blocks",
+            "nothing",
+            "change",
+            "fail",
+            "nope",
+          ),
         ),
         arguments: mostly(
           fc.dictionary(fc.constantFrom("a", "a", "a", "b", "__proto__"), small, { maxKeys: 2 }),

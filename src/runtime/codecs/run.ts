@@ -22,13 +22,18 @@ function decodeFrom<Value>(decoder: Decoder<Value>, input: unknown, root: unknow
   return repaired === misfit ? { ok: false, problems } : { ok: true, value: repaired as Value };
 }
 
-/** Projects a result onto its declared type. The JSON shares nothing with the value. */
+/**
+ * Projects a result onto its declared type.
+ * @param mayShare - Lets the JSON hold parts of the value, for a caller that serializes it at once.
+ */
 export function encodeValue<Wire>(
   encoder: Encoder<never, Wire>,
   value: unknown,
   maxDepth = 64,
+  mayShare = false,
 ): Checked<Wire> {
   const pass = new Writing(maxDepth);
+  pass.mayShare = mayShare;
   const json = encoder.write(value, pass, maxDepth);
   if (json === misfit) return { ok: false, problems: [pass.problem()] };
   return { ok: true, value: json as Wire };

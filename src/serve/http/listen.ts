@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { messageOf, StartupError } from "../../runtime/errors.ts";
 import type { Core } from "../core.ts";
 import { atMost } from "../deadline.ts";
-import { httpGraceMs, type Listener } from "../listener.ts";
+import { httpGraceMs, type Listener } from "../lifecycle/listener.ts";
 import { isLoopback } from "../loopback.ts";
 import type { Settings } from "../settings/table.ts";
 import { readText } from "../text-file.ts";

@@ -1,6 +1,6 @@
 import type { Core } from "../core.ts";
 import { atMost } from "../deadline.ts";
-import type { Listener } from "../listener.ts";
+import type { Listener } from "../lifecycle/listener.ts";
 import { errorResponse, tooLarge } from "../wire/json-rpc.ts";
 import { StdioConnection } from "./connection.ts";
 import { idAtEdges, LineReader } from "./lines.ts";

@@ -50,6 +50,7 @@ export function preparePlainCall(
     arguments: args,
     id: plain.id,
     meta: plain.meta,
+    onlyJson: true,
   });
 }
 

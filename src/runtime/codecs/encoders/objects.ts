@@ -39,8 +39,12 @@ export class ObjectEncoder implements Encoder<unknown, never> {
   write(value: unknown, pass: Writing, room: number): unknown {
     if (!this.takes(value)) return pass.refuse(this, value);
     if (room === 0) return pass.refuseDepth();
-    const output: Record<string, unknown> = {};
     const { fields } = this;
+    if (pass.mayShare && !this.hidden && isExactly(fields, value)) {
+      pass.kept += fields.length;
+      return value;
+    }
+    const output: Record<string, unknown> = {};
     for (let index = 0; index < fields.length; index++) {
       const field = fields[index]!;
       const held = valueOf(field, value);
@@ -160,6 +164,17 @@ export class MapEncoder extends ObjectEncoder {
   protected override entriesOf(value: object): Iterable<readonly [unknown, unknown]> {
     return value as Map<unknown, unknown>;
   }
+}
+
+/** Whether the value serializes as its projection would. Checking that costs half of a copy. */
+function isExactly(fields: readonly Field[], value: Record<string, unknown>): boolean {
+  let count = 0;
+  for (const key in value) {
+    const field = fields[count++];
+    if (field?.key !== key || !isAlreadyJson(field.encoder, value[key])) return false;
+  }
+  const isPlain = Object.getPrototypeOf(value) === Object.prototype && value.toJSON === undefined;
+  return count === fields.length && isPlain;
 }
 
 function valueOf({ key, inherited }: Field, value: Record<string, unknown>): unknown {

@@ -16,6 +16,8 @@ interface Step {
 
 /** One pass over a result. It stops at the first misfit, so each getter runs about once. */
 export class Writing {
+  /** An object that needs no change may stand in the JSON itself, and not as a copy. */
+  mayShare = false;
   failure: Failure = { expected: "", received: "" };
   /** No other branch of a union can help. */
   tooDeep = false;

@@ -1,5 +1,5 @@
-import type { Call } from "../runtime/call.ts";
-import type { Outcome } from "../runtime/outcome.ts";
+import type { Call } from "../../runtime/call.ts";
+import type { Outcome } from "../../runtime/outcome.ts";
 
 /** Where OpenTelemetry's API keeps the providers that the user has registered. */
 const registry = Symbol.for("opentelemetry.js.api.1");

@@ -1,6 +1,6 @@
 // A running server's hold on its process: signals, stray errors and the exit.
-import { stackOf } from "../runtime/errors.ts";
-import type { Log } from "../runtime/log.ts";
+import { stackOf } from "../../runtime/errors.ts";
+import type { Log } from "../../runtime/log.ts";
 
 /** How long stderr may take to drain. Nobody may be reading it. */
 const stderrDrainMs = 200;

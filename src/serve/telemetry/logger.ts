@@ -1,7 +1,7 @@
-import { messageOf, StartupError } from "../runtime/errors.ts";
-import { logLevels, type Log, type LogLevel } from "../runtime/log.ts";
-import type { Secrets } from "../runtime/secrets.ts";
-import { isStderrBlocked } from "./stdio/guard.ts";
+import { messageOf, StartupError } from "../../runtime/errors.ts";
+import { logLevels, type Log, type LogLevel } from "../../runtime/log.ts";
+import type { Secrets } from "../../runtime/secrets.ts";
+import { isStderrBlocked } from "../stdio/guard.ts";
 
 const { closeSync, openSync, writeFileSync } = process.getBuiltinModule("node:fs");
 

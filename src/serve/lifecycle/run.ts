@@ -1,9 +1,9 @@
-import type { Core } from "./core.ts";
-import { logStart } from "./inventory.ts";
+import type { Core } from "../core.ts";
+import { logStart } from "../inventory.ts";
 import type { Listener } from "./listener.ts";
 import { exitSoon, watchProcess } from "./process.ts";
-import { guardStdout } from "./stdio/guard.ts";
-import { serveStdio } from "./stdio/serve.ts";
+import { guardStdout } from "../stdio/guard.ts";
+import { serveStdio } from "../stdio/serve.ts";
 
 /** Past the grace for calls, shutdown may take this long before the process exits regardless. */
 const disposalMs = 5000;
@@ -30,5 +30,5 @@ export async function runServer(
 
 async function listen(core: Core): Promise<Listener> {
   guardStdout().release();
-  return (await import("./http/listen.ts")).listen(core);
+  return (await import("../http/listen.ts")).listen(core);
 }

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The repository imports itself as "mcpgen"; this condition points that name at src/.
@@ -9,6 +10,8 @@ export default defineConfig({
       NODE_OPTIONS: "--conditions=mcpgen-source",
       NODE_COMPILE_CACHE: `${import.meta.dirname}/node_modules/.cache/node`,
     },
+    // Many tests wait on a child process, so one more worker than cores keeps them busy.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

@@ -1,10 +1,10 @@
 import * as builds from "../harness/builds.ts";
-import { describeRoute, type Route } from "../harness/client.ts";
-import { compareStarts, lineUp, type Subjects } from "../harness/load.ts";
+import { describeRoute, launch, type Route } from "../harness/client.ts";
+import { compareStarts, drive, lineUp, type Subjects } from "../harness/load.ts";
 import type { Subject } from "../harness/process.ts";
 import type { Era } from "../harness/protocol.ts";
 import { buildServer, mcpgen } from "../harness/project.ts";
-import { takeTurns } from "../harness/turns.ts";
+import { mapValues, takeTurns } from "../harness/turns.ts";
 import type { Row } from "../report/row.ts";
 import { peers, speaking, tmcpOnFetchServer, writtenOut } from "../workloads/peers.ts";
 import { searching, searchProject } from "../workloads/search.ts";
@@ -20,6 +20,7 @@ export async function* measure(): AsyncGenerator<Row> {
 
   yield* starts(small, 50, { time: 0.5, memory: 1.1 });
   yield* starts(large, 500, { time: 0.6, memory: 1.25 });
+  yield* firstCalls(subjects("old"));
   yield* stdioCalls(subjects("old"));
   yield* httpCalls(subjects("old"), "old");
   yield* httpCalls(subjects("modern"), "modern");
@@ -46,6 +47,29 @@ async function* starts(
     against: "bare",
     atMost: targets.memory,
   };
+}
+
+/** Most servers never reach the 30,000 calls after which V8 has finished compiling them. */
+async function* firstCalls({ mcpgen, tmcp, bare }: Subjects): AsyncGenerator<Row> {
+  const cases = [
+    { transport: "stdio", what: "1 record", records: 1, calls: 2000, atMost: 0.5 },
+    { transport: "stdio", what: "1,000 records", records: 1000, calls: 200, atMost: 0.4 },
+    { transport: "HTTP", what: "1 record", records: 1, calls: 2000, atMost: 0.25 },
+  ] as const;
+  for (const { transport, what, records, calls, atMost } of cases) {
+    const trials = mapValues({ mcpgen, tmcp, bare } as Subjects, (subject) => async () => {
+      await using client = await launch(subject, { transport, era: "old" });
+      const before = await client.server.usage();
+      await drive(client, searching(records), {
+        calls,
+        ms: 60_000,
+        inFlight: transport === "HTTP" ? 32 : 1,
+      });
+      return ((await client.server.usage()).cpu - before.cpu) / calls;
+    });
+    const work = `CPU per call, ${transport}, ${what}, first ${calls.toLocaleString("en")} calls`;
+    yield { work, unit: "µs", medians: await takeTurns(trials, 5), against: "tmcp", atMost };
+  }
 }
 
 async function* stdioCalls(subjects: Subjects): AsyncGenerator<Row> {

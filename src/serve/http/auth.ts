@@ -54,7 +54,7 @@ function createKeyring(core: Core): (token: string) => Caller | undefined {
 async function askFunction(core: Core, auth: AuthFunction, inbound: Inbound): Promise<Caller> {
   const credentials = inbound.header("authorization");
   try {
-    const caller = await auth(inbound.request());
+    const caller = await auth(inbound.request(false));
     if (caller) return makeCaller(caller);
   } catch (thrown) {
     // Libraries throw for a bad token, and may quote it.

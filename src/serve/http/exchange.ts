@@ -10,8 +10,11 @@ export interface Inbound {
   header(name: string): string | undefined;
   /** The parsed JSON. Throws a `Refusal`. */
   body(limit: number): Promise<unknown>;
-  /** The same request with no body. Its signal aborts if the client goes away. */
-  request(): Request;
+  /**
+   * The same request with no body.
+   * @param aborts - Its signal then follows the client, which holds memory until a finalizer runs.
+   */
+  request(aborts: boolean): Request;
   onDisconnect(listener: () => void): void;
 }
 

@@ -39,7 +39,7 @@ export function answerMcp(
   return (
     answer ??
     (bridge ??= import("../sdk/http.ts")).then(({ createHttpBridge }) =>
-      core.part(createHttpBridge).handle(inbound.request(), caller, body),
+      core.part(createHttpBridge).handle(inbound.request(true), caller, body),
     )
   );
 }

@@ -52,7 +52,7 @@ export class NodeInbound implements Inbound {
     });
   }
 
-  request(): Request {
+  request(aborts: boolean): Request {
     const base = `${this.isTls ? "https" : "http"}://${this.header("host") ?? "localhost"}`;
     const url = URL.parse(this.#target, base);
     if (!url) throw new Refusal(400, "The Host header or the path is not valid.");
@@ -60,6 +60,7 @@ export class NodeInbound implements Inbound {
     const headers = Object.entries(this.#request.headers)
       .filter(([name]) => !name.startsWith(":"))
       .map(([name, value]): [string, string] => [name, String(value)]);
+    if (!aborts) return new Request(url, { method: this.method, headers });
     const controller = new AbortController();
     const request = new Request(url, { method: this.method, headers, signal: controller.signal });
     // Naming the request keeps it alive: once collected, it would stop following the signal.

@@ -20,7 +20,7 @@ export function webInbound(request: Request): Inbound {
       }
       return parseBody(chunks);
     },
-    request: () => new Request(url, { method, headers, signal }),
+    request: (aborts) => new Request(url, { method, headers, signal: aborts ? signal : null }),
     onDisconnect(listener) {
       if (signal.aborted) listener();
       else signal.addEventListener("abort", listener, { once: true });

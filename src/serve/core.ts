@@ -13,6 +13,7 @@ import { makeContext } from "./context.ts";
 import { atMost } from "./deadline.ts";
 import { Logger } from "./telemetry/logger.ts";
 import { readKeys, type BearerKey } from "./settings/keys.ts";
+import type { JwtAuth } from "./settings/options.ts";
 import type { Settings } from "./settings/table.ts";
 import { openStore } from "./store/open.ts";
 import type { Store } from "./store/store.ts";
@@ -104,9 +105,10 @@ export class Core {
     return this.#host.reloads;
   }
 
-  /** With a JWT issuer, a client can come back with more scopes. */
-  get stepsUp(): boolean {
-    return typeof this.settings.auth === "object" && this.settings.auth.jwt !== undefined;
+  /** The issuer of callers' tokens. With one, a client can come back with more scopes. */
+  get jwt(): JwtAuth | undefined {
+    const { auth } = this.settings;
+    return typeof auth === "object" ? auth.jwt : undefined;
   }
 
   /** The one thing that `create` makes for this server. */
@@ -117,7 +119,7 @@ export class Core {
   /** What this caller's lists show. */
   visible<K extends Kind>(kind: K, channel: Channel, caller: Caller): Entry<OperationsByKind[K]>[] {
     const { registry, policy } = this;
-    const showsLocked = kind === "tool" && channel === "http" && this.stepsUp;
+    const showsLocked = kind === "tool" && channel === "http" && this.jwt !== undefined;
     return registry
       .all(kind)
       .filter((entry) => registry.isEnabled(entry) && policy.isPublished(entry))

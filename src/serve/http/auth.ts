@@ -18,8 +18,7 @@ export function createAuthenticator(core: Core): Authenticate {
   const { auth } = core.settings;
   if (!requiresAuth(core.settings)) return () => core.localCaller;
   const findKey = createKeyring(core);
-  const verifyJwt =
-    typeof auth === "object" && auth.jwt ? createJwtVerifier(core, auth.jwt) : undefined;
+  const verifyJwt = core.jwt && createJwtVerifier(core, core.jwt);
 
   return (inbound) => {
     const header = inbound.header("authorization");

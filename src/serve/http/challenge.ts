@@ -6,10 +6,6 @@ import { jsonAnswer, Refusal, type Inbound, type TextAnswer } from "./exchange.t
 
 export const metadataPath = "/.well-known/oauth-protected-resource";
 
-export function jwtOf({ settings: { auth } }: Core): JwtAuth | undefined {
-  return typeof auth === "object" ? auth.jwt : undefined;
-}
-
 /** @param reason - What is wrong with the credentials; nothing where none were sent. */
 export function challenge(core: Core, inbound: Inbound, reason: string | undefined): Refusal {
   const message = reason || "Send a token in the header Authorization: Bearer.";
@@ -46,7 +42,7 @@ export function metadata(core: Core, jwt: JwtAuth, inbound: Inbound, mcpPath: st
 }
 
 function bearer(core: Core, inbound: Inbound, details: object): Record<string, string> {
-  const jwt = jwtOf(core);
+  const { jwt } = core;
   const resource = jwt && resourceUrl(jwt, inbound, inbound.path.replace(/\/status$/, "/mcp"));
   const parameters = resource
     ? {

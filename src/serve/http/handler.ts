@@ -1,7 +1,7 @@
 import { stackOf } from "../../runtime/errors.ts";
 import type { Core } from "../core.ts";
 import { createAuthenticator } from "./auth.ts";
-import { jwtOf, metadata, metadataPath } from "./challenge.ts";
+import { metadata, metadataPath } from "./challenge.ts";
 import { jsonAnswer, Refusal, refuseSize, type Answer, type Inbound } from "./exchange.ts";
 import { answerMcp } from "./mcp-endpoint.ts";
 import { OriginChecks } from "./origin-checks.ts";
@@ -16,7 +16,7 @@ export function createHandler(core: Core, mcpPath?: string): (inbound: Inbound) 
   const { maxMessageBytes } = core.settings;
   const origins = new OriginChecks(core.settings);
   const authenticate = createAuthenticator(core);
-  const jwt = jwtOf(core);
+  const { jwt } = core;
   const isAt = (path: string, route: string): boolean =>
     mcpPath ? path === route : path.endsWith(route);
 

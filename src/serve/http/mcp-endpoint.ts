@@ -29,7 +29,7 @@ export function answerMcp(
   caller: Caller,
   body: unknown,
 ): Answer | Promise<Answer> {
-  const locked = core.stepsUp ? askForScopes(core, inbound, caller, body) : undefined;
+  const locked = core.jwt ? askForScopes(core, inbound, caller, body) : undefined;
   if (locked) return locked;
   const plain = readPlain(body);
   const answer =

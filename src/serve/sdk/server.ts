@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Kind } from "../../runtime/entry.ts";
+import { tasksExtension } from "../wire/capabilities.ts";
 import type { Era } from "../wire/plain.ts";
 import { catalogOf } from "./catalog.ts";
 import type { Client } from "./client.ts";
@@ -15,8 +16,6 @@ import { logSdkError, maskedError } from "./errors.ts";
 import { handlers, type Handler } from "./handlers/table.ts";
 import { checkHeadersOf } from "./handlers/tools.ts";
 import { paramsAsSent } from "./params.ts";
-
-const tasksExtension = "io.modelcontextprotocol/tasks";
 
 /** The SDK refuses a handler or a notice without its capability, and `add` may bring any kind. */
 const anyKind = { tools: {}, resources: {}, prompts: {}, completions: {} };

@@ -9,12 +9,12 @@ import { serveStdio, type StdioServerHandle } from "@modelcontextprotocol/server
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Change, Core } from "../core.ts";
 import { readPlain, type Era } from "../wire/plain.ts";
+import { replayId } from "../wire/json-rpc.ts";
 import { narrowListen, noticeOf } from "./changes.ts";
 import { logSdkError } from "./errors.ts";
 import { SdkServer } from "./server.ts";
 import { Shortcut } from "./shortcut.ts";
 
-const replayId = "mcpgen/replay";
 const invalidRequest = { code: -32600, message: "Invalid Request: not a JSON-RPC 2.0 message." };
 
 export function bridgeStdio(core: Core, send: (message: object) => void): StdioBridge {

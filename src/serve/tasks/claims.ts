@@ -26,7 +26,7 @@ export class HeldClaims implements Disposable {
   }
 
   pack(taskId: string, { caller, request }: Call): Pick<Order, "caller" | "holder"> {
-    const isFromJwt = this.#core.stepsUp && request.peer?.mcp !== undefined;
+    const isFromJwt = this.#core.jwt !== undefined && request.peer?.mcp !== undefined;
     const canTravel = isFromJwt
       ? !credentialKey.test(JSON.stringify(caller.claims))
       : Object.keys(caller.claims).length === 0;

@@ -1,8 +1,7 @@
 // A task's method asks by returning `inputRequired(…)`, and is called again with the answers.
 import { isRecord } from "../../runtime/codecs/json.ts";
+import { capabilitiesKey } from "../wire/plain.ts";
 import type { InputRequest, Order, Question } from "./task.ts";
-
-const capabilitiesKey = "io.modelcontextprotocol/clientCapabilities";
 
 const capabilityByMethod: Readonly<Record<string, string>> = {
   "elicitation/create": "elicitation",

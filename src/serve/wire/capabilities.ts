@@ -2,6 +2,8 @@ import { isTool } from "../../runtime/entry.ts";
 import type { Core } from "../core.ts";
 import type { Era } from "./plain.ts";
 
+export const tasksExtension = "io.modelcontextprotocol/tasks";
+
 /** What the server tells a client that it can do: only what it has. */
 export function capabilitiesOf(core: Core, era: Era): Record<string, object> {
   const entries = core.registry.everything();
@@ -17,6 +19,6 @@ export function capabilitiesOf(core: Core, era: Era): Record<string, object> {
     ...(has(({ kind }) => kind === "prompt") && { prompts: { listChanged: true } }),
     ...(has(({ operation }) => "complete" in operation) && { completions: {} }),
     ...(has(({ operation, source }) => operation.usesContext && source.origin) && { logging: {} }),
-    ...(hasTasks && { extensions: { "io.modelcontextprotocol/tasks": {} } }),
+    ...(hasTasks && { extensions: { [tasksExtension]: {} } }),
   };
 }

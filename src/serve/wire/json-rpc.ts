@@ -4,6 +4,9 @@ export type Era = "legacy" | "modern";
 
 export type RequestId = string | number;
 
+/** The id under which the SDK is shown a handshake that has already been answered. */
+export const replayId = "mcpgen/replay";
+
 // The SDK never sees these two kinds of message, as they cannot be parsed.
 export const parseError: RpcError = {
   code: -32700,

@@ -18,7 +18,7 @@ export const legacyVersions = [
 
 const reserved = "io.modelcontextprotocol/";
 const versionKey = `${reserved}protocolVersion`;
-const capabilitiesKey = `${reserved}clientCapabilities`;
+export const capabilitiesKey = `${reserved}clientCapabilities`;
 const clientInfoKey = `${reserved}clientInfo`;
 const logLevelKey = `${reserved}logLevel`;
 export const serverInfoKey = `${reserved}serverInfo`;

@@ -6,6 +6,7 @@ import type {
   Transport,
 } from "@modelcontextprotocol/server";
 import { accept, type Accepts } from "../responses.ts";
+import { replayId } from "../../wire/json-rpc.ts";
 import { EventStream } from "./event-stream.ts";
 import type { AnswerRelay } from "./relay.ts";
 import type { StoredSession } from "./stored-session.ts";
@@ -17,8 +18,6 @@ export interface ExchangeParts {
   readonly session: StoredSession | undefined;
   readonly relay: AnswerRelay;
 }
-
-const replayId = "mcpgen/replay";
 
 /**
  * The transport for one old-era POST. It answers with plain JSON, unless there is something to

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { commentText, key, literal, member, Printer } from "../../src/compiler/emit/printer.ts";
 import { camelCase, errorCode, snakeCase } from "../../src/compiler/model/naming.ts";
 import { intendedTag } from "../../src/compiler/model/tags.ts";
-import { parseComment } from "../../src/compiler/read/comment.ts";
-import { descriptionOf, readDocs } from "../../src/compiler/read/docs.ts";
+import { parseComment } from "../../src/compiler/read/comments/parse.ts";
+import { descriptionOf, readDocs } from "../../src/compiler/read/comments/docs.ts";
 import { ts } from "../../src/compiler/read/typescript.ts";
 import { runInThisContext } from "node:vm";
 

@@ -2,8 +2,8 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Call, Operation } from "../model/server.ts";
 import type { Maker } from "../model/wiring.ts";
-import type { Exposed } from "./discover.ts";
-import type { Makers } from "./makers.ts";
+import type { Exposed } from "./declarations/discover.ts";
+import type { Makers } from "./wiring/makers.ts";
 import { affectedFiles, type Snapshot } from "./project/changes.ts";
 
 /** All that came of reading one file's operations. */

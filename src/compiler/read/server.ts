@@ -2,13 +2,13 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { ServerConfig } from "../model/compilation.ts";
 import type { Server } from "../model/server.ts";
-import { Claims } from "./claims.ts";
-import { discover, type Discovered, type Exposed, type Provider } from "./discover.ts";
-import type { ServerReading } from "./injection.ts";
-import { Links } from "./links.ts";
-import { Makers } from "./makers.ts";
+import { Claims } from "./comments/claims.ts";
+import { discover, type Discovered, type Exposed, type Provider } from "./declarations/discover.ts";
+import type { ServerReading } from "./operations/inputs.ts";
+import { Links } from "./operations/links.ts";
+import { Makers } from "./wiring/makers.ts";
 import { type FileResult, type Memory, withMakers } from "./memory.ts";
-import { readOperation } from "./operation.ts";
+import { readOperation } from "./operations/operation.ts";
 import type { Reading } from "./reading.ts";
 import { createTypeReader } from "./types/reader.ts";
 

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { relativePath } from "../model/paths.ts";
 import type { Export } from "../model/wiring.ts";
-import { spanOf } from "./docs.ts";
+import { spanOf } from "./comments/docs.ts";
 import type { Reading } from "./reading.ts";
 import { ts } from "./typescript.ts";
 

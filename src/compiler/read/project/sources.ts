@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { generatedMark, type ProjectConfig, type ServerConfig } from "../../model/compilation.ts";
 import { withSlashes } from "../../model/paths.ts";
 import { isDeclarationTag } from "../../model/tags.ts";
-import { tagPattern } from "../comment.ts";
+import { tagPattern } from "../comments/parse.ts";
 import { ts } from "../typescript.ts";
 import type { Disk } from "./disk.ts";
 import { sourceExtensions, type Tsconfig } from "./tsconfig.ts";

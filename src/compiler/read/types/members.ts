@@ -1,5 +1,5 @@
 // Questions about the properties of a type, and about where they were declared.
-import { isHidden } from "../docs.ts";
+import { isHidden } from "../comments/docs.ts";
 import { ts } from "../typescript.ts";
 import { compare, compareRanks, type Rank, rankOf } from "./order.ts";
 import { constituentsOf, type Session } from "./session.ts";

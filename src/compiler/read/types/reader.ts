@@ -1,14 +1,14 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { Mention, ObjectShape, Property, Shape } from "../../model/shape.ts";
 import type { Span } from "../../model/span.ts";
-import type { Docs, LinkResolver } from "../docs.ts";
+import type { Docs, LinkResolver } from "../comments/docs.ts";
 import type { ts } from "../typescript.ts";
-import { readForm } from "./forms.ts";
-import { readArguments, readParameter } from "./parameters.ts";
+import { readForm } from "./roots/forms.ts";
+import { readArguments, readParameter } from "./roots/parameters.ts";
 import { Resolution } from "./resolution.ts";
-import { readResult } from "./results.ts";
+import { readResult } from "./roots/result.ts";
 import { Session } from "./session.ts";
-import { ShapeReader } from "./shapes.ts";
+import { ShapeReader } from "./shapes/shape-reader.ts";
 
 export interface ParameterSource {
   /** The argument's name. */

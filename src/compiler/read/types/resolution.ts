@@ -1,6 +1,6 @@
 // A name that does not resolve is `any` at best. Under `extends`, `keyof` or a condition it leaves
 // a wrong type and no trace, so every name that a type depends on is looked up.
-import { findTag, readDocs, spanOf } from "../docs.ts";
+import { findTag, readDocs, spanOf } from "../comments/docs.ts";
 import { ts } from "../typescript.ts";
 import { referenceName, type Session } from "./session.ts";
 

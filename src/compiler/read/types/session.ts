@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { Direction } from "../../model/shape-calls.ts";
 import type { Shape } from "../../model/shape.ts";
 import type { Span } from "../../model/span.ts";
-import { type Docs, type LinkResolver, readDocs, spanOf } from "../docs.ts";
+import { type Docs, type LinkResolver, readDocs, spanOf } from "../comments/docs.ts";
 import { ts } from "../typescript.ts";
 import type { ReaderOptions } from "./reader.ts";
 

@@ -25,70 +25,34 @@ const envelope = {
   "io.modelcontextprotocol/clientCapabilities": {},
 };
 
-test.each([{}, { _meta: envelope }])(
-  "a read or a prompt has one answer, by either way: %j",
-  async (era) => {
-    const replies = new Map();
-    const bridge = bridgeStdio((await sample.start()).serving(), (reply) => {
-      const { id, ...rest } = JSON.parse(JSON.stringify(reply).replace(/error id \w+/, ""));
-      replies.set(id, rest);
-    });
-    const uris = [
-      "welcome",
-      "logo",
-      "books/7",
-      "books/0",
-      "books/100",
-      "payroll/ann",
-      "broken",
-      "no",
-    ];
-    const values = [
-      { title: "Emma", tone: "" },
-      { title: "?" },
-      { title: "!" },
-      { title: 1 },
-      undefined,
-    ];
-    const requests = [
-      ...uris.map((uri) => ["resources/read", { uri: `lib://${uri}` }]),
-      ...values.map((it) => ["prompts/get", { name: "review", arguments: it }]),
-    ];
-    for (const [method, params] of requests) {
-      // A param that means nothing leaves the request to the SDK.
-      bridge.receive(rpc("sdk", method, { ...params, ...era, unknown: true }));
-      await bridge.answered();
-      bridge.receive(rpc("plain", method, { ...params, ...era }));
-      await bridge.answered();
-      expect(replies.get("plain")).toEqual(replies.get("sdk"));
-    }
-    expect(replies.get("plain").error.code).toBe(-32602);
-    await bridge.close();
-  },
-);
-
-test("a cancelled read gets no answer", async () => {
-  const replies = [];
-  const gate = Promise.withResolvers();
-  const middleware = [(call, next) => (call.name === "logo" ? gate.promise.then(next) : next())];
-  const bridge = bridgeStdio((await sample.start({ middleware })).serving(), ({ id }) =>
-    replies.push(id),
+test("a read is cancelled even while its code is loading", async () => {
+  const replies = await converse(
+    rpc(1, "resources/read", { uri: "lib://logo" }),
+    { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } },
+    rpc(2, "resources/read", { uri: "lib://welcome" }),
   );
-  bridge.receive(rpc(1, "resources/read", { uri: "lib://welcome" }));
-  await bridge.answered();
-  bridge.receive(rpc(2, "resources/read", { uri: "lib://logo" }));
-  bridge.receive({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 2 } });
-  await bridge.answered();
-  gate.resolve();
-  await bridge.close();
-  expect(replies).toEqual([1]);
+  expect(replies).toMatchObject([{ id: 2, result: { contents: [{ text: "# Welcome" }] } }]);
+});
+
+test("reads and prompts do not load the SDK", async () => {
+  const refuseSdk = `data:text/javascript,import { registerHooks } from "node:module";
+    registerHooks({ resolve: (name, context, next) =>
+      next(name.endsWith("/sdk/stdio.ts") ? "refused" : name, context) })`;
+  const input = [
+    rpc(1, "prompts/get", { name: "review", arguments: { title: "Emma" } }),
+    rpc(2, "resources/read", { uri: "lib://books/7" }),
+    rpc(3, "completion/complete", {}),
+  ].map((message) => JSON.stringify(message));
+  const args = ["--import", refuseSdk, sample.main];
+  const { stdout } = await run(process.execPath, args, { input: input.join("\n") });
+  expect(stdout.match(/"id":\d,"\w+"/g)).toEqual(['"id":1,"result"', '"id":2,"result"']);
 });
 
 test("the SDK takes over without running or answering the first request again", async () => {
   const _meta = envelope;
   const replies = await converse(
     rpc(1, "tools/call", { name: "events", _meta }),
-    rpc(2, "resources/read", { uri: "lib://welcome", _meta }),
+    rpc(2, "resources/list", { _meta }),
     rpc(3, "resources/read", { uri: "lib://welcome" }),
   );
   expect(replies.sort((a, b) => a.id - b.id)).toMatchObject([

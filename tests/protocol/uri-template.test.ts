@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { UriTemplate } from "../../src/serve/sdk/uri-template.ts";
+import { UriTemplate } from "../../src/serve/wire/uri-template.ts";
 
 const match = (template, uri) => new UriTemplate(template).match(uri);
 

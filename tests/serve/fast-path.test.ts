@@ -40,6 +40,21 @@ const { out } = await buildProject({
     }
     /** @prompt */
     export function greet(name: string): string { return name; }
+    /** Review. @prompt */
+    export function review(/** @integer */ a = 0, b = "b"): string { return a > 0 ? \`\${fail(a)}\` : b; }
+    /** @prompt @scope staff */
+    export function internal(): string { return ""; }
+    /** @resource notes://logo */
+    export function logo(): Uint8Array { return Uint8Array.of(1, 2); }
+    /** @resource notes://locked @scope staff */
+    export function locked(): string { return ""; }
+    /** @resource notes://failing/{a} */
+    export function failing(a: number): string { return \`\${fail(a)}\`; }
+    /** @resource notes://rows/{id} */
+    export function row(id: number): { id: number } | undefined {
+      const wide = { id, secret: 1 };
+      return id === 1 ? wide : undefined;
+    }
     /** @resource notes://all */
     export function notes(): string { return ""; }
     /** @resource notes://{id} */
@@ -97,6 +112,10 @@ const small = fc.oneof(
   fc.string({ unit: "binary", maxLength: 4 }),
   fc.jsonValue({ maxDepth: 2 }),
 );
+const paths = [
+  ...["all", "logo", "locked", "a%20b", "a/b", "..", "rows/1", "rows/2", "rows/x"],
+  ...[0, 1, 2, 21, 42].map((a) => `failing/${a}`),
+];
 const bodies = fc.oneof(
   {
     weight: 4,
@@ -136,6 +155,32 @@ const bodies = fc.oneof(
         "nope",
       ),
       fc.record({ cursor: rarely(fc.string()) }),
+    ),
+  },
+  {
+    weight: 2,
+    arbitrary: fc.tuple(
+      fc.constant("resources/read"),
+      fc.record({
+        uri: mostly(fc.constantFrom(...paths).map((path) => `notes://${path}`)),
+        requestState: rarely(fc.string()),
+      }),
+    ),
+  },
+  {
+    weight: 2,
+    arbitrary: fc.tuple(
+      fc.constant("prompts/get"),
+      fc.record({
+        name: mostly(fc.constantFrom("review", "review", "greet", "internal", "nope")),
+        arguments: mostly(
+          fc.dictionary(
+            fc.constantFrom("a", "a", "b", "name", "__proto__"),
+            mostly(fc.constantFrom("", "0", "1", "2", "21", "42", "x")),
+            { maxKeys: 2 },
+          ),
+        ),
+      }),
     ),
   },
   fc.tuple(
@@ -191,7 +236,8 @@ test.each([false, true])("over HTTP, with envelope %s", async (envelope) => {
   let plain = 0;
   const property = fc.asyncProperty(exchange, async ([era, text, damaged]) => {
     const message = JSON.parse(text);
-    const name = /^\w+$/.test(message.params.name) ? message.params.name : "";
+    const named = message.params.uri ?? message.params.name;
+    const name = /^[\w:/%.]+$/.test(named) ? named : "";
     const headers = {
       accept: "application/json, text/event-stream",
       ...(era === "modern" && {
@@ -210,7 +256,7 @@ test.each([false, true])("over HTTP, with envelope %s", async (envelope) => {
     );
     expect(await answerOf(await server.fetch(request()))).toEqual(fromSdk);
   });
-  await fc.assert(property, { seed: envelope ? 1 : 2, numRuns: 500 * runs });
+  await fc.assert(property, { seed: envelope ? 1 : 2, numRuns: 700 * runs });
   expect(plain).toBeGreaterThan(200);
 });
 

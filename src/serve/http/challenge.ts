@@ -1,7 +1,7 @@
 // How a client learns to get a token: RFC 6750's challenges and RFC 9728's metadata.
 import type { Core } from "../core.ts";
 import type { JwtAuth } from "../settings/options.ts";
-import type { RequestId } from "../wire/json-rpc.ts";
+import { rpcCodes, type RequestId } from "../wire/json-rpc.ts";
 import { jsonAnswer, Refusal, type Inbound, type TextAnswer } from "./exchange.ts";
 
 export const metadataPath = "/.well-known/oauth-protected-resource";
@@ -21,7 +21,7 @@ export function insufficientScope(
   scopes: readonly string[],
   message: string,
 ): Refusal {
-  const error = { code: -32000, message, data: { code: "permission_denied" } };
+  const error = { code: rpcCodes.serverError, message, data: { code: "permission_denied" } };
   const details = { error: "insufficient_scope", scope: scopes.join(" ") };
   return new Refusal(403, error, bearer(core, inbound, details), id);
 }

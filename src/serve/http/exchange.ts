@@ -1,6 +1,6 @@
 // One HTTP request and its answer, apart from the server API that carries them.
 import type { RpcError } from "../../runtime/errors.ts";
-import { errorResponse, parseError, tooLarge, type RequestId } from "../wire/json-rpc.ts";
+import { errorResponse, parseError, rpcCodes, tooLarge, type RequestId } from "../wire/json-rpc.ts";
 
 export interface Inbound {
   readonly method: string;
@@ -54,7 +54,7 @@ export class Refusal extends Error {
     headers?: Record<string, string>,
     id: RequestId | null = null,
   ) {
-    const rpc = typeof error === "string" ? { code: -32000, message: error } : error;
+    const rpc = typeof error === "string" ? { code: rpcCodes.serverError, message: error } : error;
     super(rpc.message);
     this.answer = jsonAnswer(status, errorResponse(id, rpc), headers);
   }

@@ -1,5 +1,6 @@
 import { stackOf } from "../../runtime/errors.ts";
 import type { Core } from "../core.ts";
+import { rpcCodes } from "../wire/json-rpc.ts";
 import { createAuthenticator } from "./auth.ts";
 import { metadata, metadataPath } from "./challenge.ts";
 import { jsonAnswer, Refusal, refuseSize, type Answer, type Inbound } from "./exchange.ts";
@@ -54,7 +55,8 @@ export function createHandler(core: Core, mcpPath?: string): (inbound: Inbound) 
   function explain(thrown: unknown): Answer {
     if (thrown instanceof Refusal) return thrown.answer;
     core.log.write("error", "HTTP", { error: stackOf(thrown) });
-    return new Refusal(500, { code: -32603, message: "Internal server error" }).answer;
+    const error = { code: rpcCodes.internalError, message: "Internal server error" };
+    return new Refusal(500, error).answer;
   }
 
   return (inbound) =>

@@ -3,8 +3,14 @@ import type { Call } from "../../runtime/call.ts";
 import { missingScopes, type Caller } from "../../runtime/caller.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Core } from "../core.ts";
-import { answerStatically, callResponse, negotiate, preparePlainCall } from "../wire/fast-path.ts";
-import type { RequestId } from "../wire/json-rpc.ts";
+import {
+  answerStatically,
+  callResponse,
+  loadingFor,
+  negotiate,
+  preparePlainCall,
+} from "../wire/fast-path.ts";
+import { rpcCodes, type RequestId } from "../wire/json-rpc.ts";
 import {
   cancelledId,
   legacyVersions,
@@ -16,9 +22,6 @@ import { createCancellations } from "./cancellations.ts";
 import { insufficientScope } from "./challenge.ts";
 import { accepted, jsonAnswer, type Answer, type Inbound } from "./exchange.ts";
 import { openSession, sessionHeader } from "./session.ts";
-
-/** The one error of a method's own that the spec gives an HTTP status. */
-const missingCapability = -32021;
 
 /** Kept, as each `import()` would resolve its path again. */
 let bridge: Promise<typeof import("../sdk/http.ts")> | undefined;
@@ -32,6 +35,18 @@ export function answerMcp(
   const locked = core.jwt ? askForScopes(core, inbound, caller, body) : undefined;
   if (locked) return locked;
   const plain = readPlain(body);
+  const loading = loadingFor(plain);
+  if (loading) return loading.then(() => dispatch(core, inbound, caller, body, plain));
+  return dispatch(core, inbound, caller, body, plain);
+}
+
+function dispatch(
+  core: Core,
+  inbound: Inbound,
+  caller: Caller,
+  body: unknown,
+  plain: PlainMessage | undefined,
+): Answer | Promise<Answer> {
   const answer =
     plain && hasPlainHeaders(inbound, plain)
       ? answerPlain(core, inbound, caller, plain)
@@ -52,7 +67,8 @@ function hasPlainHeaders(inbound: Inbound, { era, method, params }: PlainMessage
       accept === undefined || accept.includes("application/json") || accept.includes("*/*");
     return takesJson && (version === undefined || legacyVersions.includes(version));
   }
-  const namesMatch = method !== "tools/call" || inbound.header("mcp-name") === params.name;
+  const name = method === "resources/read" ? params.uri : params.name;
+  const namesMatch = name === undefined || inbound.header("mcp-name") === name;
   return version === modernVersion && inbound.header("mcp-method") === method && namesMatch;
 }
 
@@ -88,7 +104,9 @@ async function runCall(
   const outcome = await running;
   if (unwatch) unwatch();
   if (call.stopped?.code === "cancelled") return accepted;
-  const lacksCapability = outcome.status === "error" && outcome.rpc?.code === missingCapability;
+  // The one error of a method's own that the spec gives an HTTP status.
+  const lacksCapability =
+    outcome.status === "error" && outcome.rpc?.code === rpcCodes.missingCapability;
   const status = lacksCapability && plain.era === "modern" ? 400 : 200;
   return jsonAnswer(status, callResponse(core, plain, call, outcome));
 }

@@ -2,7 +2,7 @@ import type { JSONRPCNotification, ServerEvent } from "@modelcontextprotocol/ser
 import type { Caller } from "../../runtime/caller.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Change, Core } from "../core.ts";
-import { catalogOf } from "./catalog.ts";
+import { catalogOf } from "../wire/catalog.ts";
 
 export function noticeOf(change: Change): JSONRPCNotification {
   return "uri" in change

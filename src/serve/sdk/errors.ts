@@ -1,18 +1,7 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
-import { intendedError, stackOf } from "../../runtime/errors.ts";
-import type { Failure } from "../../runtime/outcome.ts";
+import { intendedError, stackOf, type RpcError } from "../../runtime/errors.ts";
 import type { Core } from "../core.ts";
-
-/** The failures that no change to the request would mend. */
-const serverFaults = new Set([
-  "tool_execution_failed",
-  "invalid_result",
-  "result_too_large",
-  "rate_limited",
-  "timeout",
-  "cancelled",
-  "unavailable",
-]);
+import { rpcErrorOf } from "../wire/json-rpc.ts";
 
 export function invalidParams(message: string, data?: object): ProtocolError {
   return new ProtocolError(ProtocolErrorCode.InvalidParams, message, data);
@@ -22,20 +11,15 @@ export function badRequestState(): ProtocolError {
   return invalidParams("Invalid or expired requestState", { reason: "invalid_request_state" });
 }
 
-/** A failure as a JSON-RPC error, which is the only way for a resource or a prompt to fail. */
-export function protocolError({ error, rpc }: Failure): ProtocolError {
-  if (rpc) return new ProtocolError(rpc.code, rpc.message, rpc.data);
-  const { InternalError, InvalidParams } = ProtocolErrorCode;
-  const { code, message } = error;
-  const number = serverFaults.has(code) ? InternalError : InvalidParams;
-  return new ProtocolError(number, `${code}: ${message}`, { code });
+export function protocolError({ code, message, data }: RpcError): ProtocolError {
+  return new ProtocolError(code, message, data);
 }
 
 /** Masks what is thrown outside the pipeline, as the SDK would send its message on. */
 export function maskedError(core: Core, thrown: unknown): ProtocolError {
   if (thrown instanceof ProtocolError) return thrown;
   const error = intendedError(thrown, undefined);
-  if (error) return protocolError({ status: "error", error });
+  if (error) return protocolError(rpcErrorOf({ status: "error", error }));
   core.log.write("error", "exception", { error: stackOf(thrown) });
   return new ProtocolError(ProtocolErrorCode.InternalError, "Internal server error");
 }

@@ -6,6 +6,7 @@ import {
   type StandardSchemaV1Sync,
 } from "@modelcontextprotocol/server";
 import { isRecord } from "../../runtime/codecs/json.ts";
+import { isTexts } from "../wire/reads.ts";
 
 type Params = Readonly<Record<string, unknown>>;
 
@@ -13,18 +14,10 @@ const { CallToolRequestParams, GetPromptRequestParams, ReadResourceRequestParams
   specTypeSchemas;
 
 export const paramsAsSent: ReadonlyMap<string, StandardSchemaV1> = new Map([
-  ["tools/call", asSent(CallToolRequestParams, (params) => isNamed(params, () => true))],
-  ["prompts/get", asSent(GetPromptRequestParams, isPlainPrompt)],
-  ["resources/read", asSent(ReadResourceRequestParams, isPlainRead)],
+  ["tools/call", asSent(CallToolRequestParams, isNamedWith(isRecord))],
+  ["prompts/get", asSent(GetPromptRequestParams, isNamedWith(isTexts))],
+  ["resources/read", asSent(ReadResourceRequestParams, ({ uri }) => typeof uri === "string")],
 ]);
-
-export function isPlainPrompt(params: Params): boolean {
-  return isNamed(params, isText);
-}
-
-export function isPlainRead({ uri }: Params): boolean {
-  return isText(uri);
-}
 
 /** What is plainly well-formed passes. The SDK's schema has the verdict on the rest. */
 function asSent(
@@ -38,13 +31,6 @@ function asSent(
   return { "~standard": { version: 1, vendor: "mcpgen", validate } };
 }
 
-function isNamed(
-  { name, arguments: args = {} }: Params,
-  fits: (value: unknown) => boolean,
-): boolean {
-  return isText(name) && isRecord(args) && Object.values(args).every(fits);
-}
-
-function isText(value: unknown): boolean {
-  return typeof value === "string";
+function isNamedWith(fits: (args: unknown) => boolean): (params: Params) => boolean {
+  return ({ name, arguments: args = {} }) => typeof name === "string" && fits(args);
 }

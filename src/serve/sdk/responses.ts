@@ -1,4 +1,4 @@
-import { errorResponse } from "../wire/json-rpc.ts";
+import { errorResponse, rpcCodes } from "../wire/json-rpc.ts";
 
 export interface Accepts {
   readonly json: boolean;
@@ -14,7 +14,11 @@ export function acceptsOf(request: Request): Accepts {
   };
 }
 
-export function refuse(status: number, message: string, code = -32000): Response {
+export function refuse(
+  status: number,
+  message: string,
+  code: number = rpcCodes.serverError,
+): Response {
   const headers = {
     "content-type": "application/json",
     ...(status === 405 && { allow: "GET, POST" }),

@@ -10,7 +10,7 @@ import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Kind } from "../../runtime/entry.ts";
 import { tasksExtension } from "../wire/capabilities.ts";
 import type { Era } from "../wire/plain.ts";
-import { catalogOf } from "./catalog.ts";
+import { catalogOf } from "../wire/catalog.ts";
 import type { Client } from "./client.ts";
 import { logSdkError, maskedError } from "./errors.ts";
 import { handlers, type Handler } from "./handlers/table.ts";

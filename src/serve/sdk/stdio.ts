@@ -9,13 +9,15 @@ import { serveStdio, type StdioServerHandle } from "@modelcontextprotocol/server
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Change, Core } from "../core.ts";
 import { readPlain, type Era } from "../wire/plain.ts";
-import { replayId } from "../wire/json-rpc.ts";
+import { replayId, rpcCodes } from "../wire/json-rpc.ts";
 import { narrowListen, noticeOf } from "./changes.ts";
 import { logSdkError } from "./errors.ts";
 import { SdkServer } from "./server.ts";
-import { Shortcut } from "./shortcut.ts";
 
-const invalidRequest = { code: -32600, message: "Invalid Request: not a JSON-RPC 2.0 message." };
+const invalidRequest = {
+  code: rpcCodes.invalidRequest,
+  message: "Invalid Request: not a JSON-RPC 2.0 message.",
+};
 
 export function bridgeStdio(core: Core, send: (message: object) => void): StdioBridge {
   return new StdioBridge(core, send);
@@ -26,7 +28,6 @@ export class StdioBridge {
   readonly #send: (message: object) => void;
   readonly #transport: Transport;
   readonly #handle: StdioServerHandle;
-  readonly #shortcut: Shortcut;
   readonly #subscriptions = new Set<string>();
   readonly #unanswered = new Set<unknown>();
   #allAnswered: PromiseWithResolvers<void> | undefined;
@@ -35,7 +36,6 @@ export class StdioBridge {
   constructor(core: Core, send: (message: object) => void) {
     this.#core = core;
     this.#send = send;
-    this.#shortcut = new Shortcut(send);
     const transport: Transport = {
       start: async () => {},
       close: async () => transport.onclose?.(),
@@ -59,10 +59,7 @@ export class StdioBridge {
   }
 
   receive(json: unknown): void {
-    const plain = readPlain(json);
-    const sdk = this.#serving?.era === plain?.era ? this.#serving?.sdk : undefined;
-    if (plain && sdk && this.#shortcut.take(sdk.client, plain)) return;
-    const message = plain ? (json as JSONRPCMessage) : this.#parse(json);
+    const message = readPlain(json) ? (json as JSONRPCMessage) : this.#parse(json);
     if (!message) return;
     if (!("method" in message)) return this.#toSdk(message);
     if (message.method === "subscriptions/listen") {
@@ -71,7 +68,6 @@ export class StdioBridge {
     if ("id" in message) {
       this.#unanswered.add(message.id);
     } else if (message.method === "notifications/cancelled") {
-      this.#shortcut.cancel(message.params?.requestId);
       this.#settle(message.params?.requestId);
     }
     this.#toSdk(message);
@@ -92,7 +88,6 @@ export class StdioBridge {
   }
 
   async answered(): Promise<void> {
-    await this.#shortcut.answered();
     if (this.#unanswered.size > 0) await (this.#allAnswered ??= Promise.withResolvers()).promise;
   }
 

@@ -3,7 +3,7 @@ import { isRecord } from "../../runtime/codecs/json.ts";
 import { stackOf } from "../../runtime/errors.ts";
 import type { Change, Core } from "../core.ts";
 import type { StdioBridge } from "../sdk/stdio.ts";
-import { answerStatically, callResponse, preparePlainCall } from "../wire/fast-path.ts";
+import { answerStatically, callResponse, loadingFor, preparePlainCall } from "../wire/fast-path.ts";
 import { errorResponse, parseError } from "../wire/json-rpc.ts";
 import {
   cancelledId,
@@ -22,6 +22,8 @@ export class StdioConnection {
   /** The request that fixed the era, until the SDK has been shown it. */
   #opening: unknown;
   #bridge: Promise<StdioBridge> | undefined;
+  /** The last message that had to wait for `loadingFor`. */
+  #held: Promise<void> | undefined;
 
   constructor(core: Core, send: (line: string) => void) {
     this.#core = core;
@@ -39,6 +41,12 @@ export class StdioConnection {
       return this.#send(errorResponse(null, parseError));
     }
     const plain = readPlain(message);
+    const loading = loadingFor(plain);
+    if (loading) this.#held = loading.then(() => this.#dispatch(message, plain));
+    else this.#dispatch(message, plain);
+  }
+
+  #dispatch(message: unknown, plain: PlainMessage | undefined): void {
     const wasOpen = this.#era !== undefined;
     this.#era ??= eraFixedBy(message, plain);
     const isOpening = !wasOpen && this.#era !== undefined;
@@ -56,6 +64,7 @@ export class StdioConnection {
 
   /** Resolves once the SDK has answered all that it was given. */
   async answered(): Promise<void> {
+    await this.#held;
     await (await this.#bridge)?.answered();
   }
 

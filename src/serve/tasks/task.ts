@@ -4,6 +4,7 @@ import type { Caller } from "../../runtime/caller.ts";
 import type { CallError, RpcError } from "../../runtime/errors.ts";
 import type { McpSnapshot } from "../detached.ts";
 import type { Filed, Queued } from "../store/task-queue.ts";
+import { rpcCodes } from "../wire/json-rpc.ts";
 import type { ToolResult } from "../wire/tool-result.ts";
 
 export interface Task extends Filed {
@@ -72,7 +73,7 @@ export interface Job extends Queued {
 
 /** A task that ended by no doing of its method's. */
 export function failure(message: string, code = "tool_execution_failed"): End {
-  const error = { code: -32603, message, data: { code } };
+  const error = { code: rpcCodes.internalError, message, data: { code } };
   return { status: "failed", error, fault: { code, message } };
 }
 

@@ -2,7 +2,7 @@
 import type { Call, Channel } from "../../runtime/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
-import { talksBack } from "../../runtime/entry.ts";
+import { talksBack, type Entry } from "../../runtime/entry.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
 import type { Core } from "../core.ts";
 import { capabilitiesOf } from "./capabilities.ts";
@@ -17,6 +17,7 @@ import {
   serverInfoKey,
   type PlainMessage,
 } from "./plain.ts";
+import type * as Reads from "./reads.ts";
 import { toolResult } from "./tool-result.ts";
 
 const callParams = ["name", "arguments"];
@@ -31,27 +32,53 @@ const listNames = new Map<string, ListName>([
 /** What the SDK says of every answer that a client may cache. */
 const uncached = `,"ttlMs":0,"cacheScope":"private"`;
 
-/** The call that this request makes, if it is to a tool that can never talk back. */
+let reads: typeof Reads | undefined;
+let loading: Promise<unknown> | undefined;
+
+/**
+ * What to wait for before this message is judged. The code for reads and prompts is loaded by the
+ * first of them, and meanwhile every message waits, so that no cancellation overtakes its request.
+ */
+export function loadingFor(plain: PlainMessage | undefined): Promise<unknown> | undefined {
+  if (reads) return undefined;
+  if (plain?.method === "resources/read" || plain?.method === "prompts/get") {
+    // Should this fail, the request goes to the SDK's side, which reports it.
+    loading ??= import("./reads.ts").then((loaded) => (reads = loaded)).catch(() => {});
+  }
+  return loading;
+}
+
+/** The call that this request makes, if it is of a tool, resource or prompt that never talks back. */
 export function preparePlainCall(
   core: Core,
   plain: PlainMessage,
   channel: Channel,
   caller: Caller,
 ): Call | undefined {
-  const { name, arguments: args } = plain.params;
-  if (plain.method !== "tools/call" || typeof name !== "string") return undefined;
-  if (!hasOnly(plain, callParams) || (args !== undefined && !isRecord(args))) return undefined;
-  const entry = core.pipeline.findTool(name, channel);
-  if (!entry || talksBack(entry)) return undefined;
-  if (entry.operation.task || entry.operation.usesHeaders) return undefined;
-  return core.pipeline.prepare(entry, {
+  const target =
+    plain.method === "tools/call" ? toolOf(core, plain, channel) : reads?.targetOf(core, plain);
+  if (!target || talksBack(target.entry)) return undefined;
+  return core.pipeline.prepare(target.entry, {
     channel,
     caller,
-    arguments: args,
+    arguments: target.args,
     id: plain.id,
     meta: plain.meta,
     onlyJson: true,
   });
+}
+
+function toolOf(
+  core: Core,
+  plain: PlainMessage,
+  channel: Channel,
+): { entry: Entry; args: unknown } | undefined {
+  const { name, arguments: args } = plain.params;
+  if (typeof name !== "string" || !hasOnly(plain, callParams)) return undefined;
+  if (args !== undefined && !isRecord(args)) return undefined;
+  const entry = core.pipeline.findTool(name, channel);
+  if (!entry || entry.operation.task || entry.operation.usesHeaders) return undefined;
+  return { entry, args };
 }
 
 export function callResponse(
@@ -61,6 +88,12 @@ export function callResponse(
   outcome: Outcome,
 ): string {
   const id = plain.id ?? 0;
+  if (reads && call.entry.kind !== "tool") {
+    const answer = reads.answerOf(call.entry, plain.params, outcome);
+    if ("error" in answer) return errorResponse(id, errorIn(plain.era, answer.error));
+    const caching = plain.era === "modern" && call.entry.kind === "resource" ? uncached : "";
+    return resultResponse(id, membersOf(answer.result) + caching + trailer(core, plain));
+  }
   if (outcome.status === "error" && outcome.rpc)
     return errorResponse(id, errorIn(plain.era, outcome.rpc));
   const result = toolResult(call.entry, outcome, core.settings.envelope);
@@ -112,7 +145,11 @@ export function negotiate(plain: PlainMessage): string | undefined {
 function introduce(core: Core, { era }: PlainMessage, facts: object): string {
   const capabilities = capabilitiesOf(core, era);
   const instructions = core.instructions || undefined;
-  return JSON.stringify({ ...facts, capabilities, instructions }).slice(1, -1);
+  return membersOf({ ...facts, capabilities, instructions });
+}
+
+function membersOf(result: object): string {
+  return JSON.stringify(result).slice(1, -1);
 }
 
 /** The members that close a result: its `_meta`, and what the modern era adds to each. */

@@ -1,30 +1,62 @@
 import type { RpcError } from "../../runtime/errors.ts";
+import type { Failure } from "../../runtime/outcome.ts";
 
 export type Era = "legacy" | "modern";
 
 export type RequestId = string | number;
+
+/** The error codes of JSON-RPC, and those that MCP adds. */
+export const rpcCodes = {
+  parseError: -32700,
+  invalidRequest: -32600,
+  invalidParams: -32602,
+  internalError: -32603,
+  serverError: -32000,
+  resourceNotFound: -32002,
+  missingCapability: -32021,
+  urlElicitationRequired: -32042,
+} as const;
 
 /** The id under which the SDK is shown a handshake that has already been answered. */
 export const replayId = "mcpgen/replay";
 
 // The SDK never sees these two kinds of message, as they cannot be parsed.
 export const parseError: RpcError = {
-  code: -32700,
+  code: rpcCodes.parseError,
   message: "Parse error: the message is not valid JSON.",
 };
 
 export function tooLarge(limit: number): RpcError {
-  return { code: -32600, message: `The message is larger than ${limit} bytes (maxMessageBytes).` };
+  const message = `The message is larger than ${limit} bytes (maxMessageBytes).`;
+  return { code: rpcCodes.invalidRequest, message };
+}
+
+/** The failures that no change to the request would mend. */
+const serverFaults = [
+  "tool_execution_failed",
+  "invalid_result",
+  "result_too_large",
+  "rate_limited",
+  "timeout",
+  "cancelled",
+  "unavailable",
+];
+
+/** A failure as a JSON-RPC error, which is the only way for a resource or a prompt to fail. */
+export function rpcErrorOf({ error: { code, message }, rpc }: Failure): RpcError {
+  const number = serverFaults.includes(code) ? rpcCodes.internalError : rpcCodes.invalidParams;
+  return rpc ?? { code: number, message: `${code}: ${message}`, data: { code } };
 }
 
 /** A method's own protocol error, with a code that exists in the client's era. */
 export function errorIn(era: Era, error: RpcError): RpcError {
   const { code } = error;
-  if (code === -32002) return { ...error, code: -32602 };
-  if (code === -32042 && era === "modern") {
-    return { code: -32603, message: "To send the person to a URL, return inputRequired()." };
+  if (code === rpcCodes.resourceNotFound) return { ...error, code: rpcCodes.invalidParams };
+  if (code === rpcCodes.urlElicitationRequired && era === "modern") {
+    const message = "To send the person to a URL, return inputRequired().";
+    return { code: rpcCodes.internalError, message };
   }
-  return Number.isSafeInteger(code) ? error : { ...error, code: -32603 };
+  return Number.isSafeInteger(code) ? error : { ...error, code: rpcCodes.internalError };
 }
 
 export function errorResponse(id: RequestId | null, error: RpcError): string {

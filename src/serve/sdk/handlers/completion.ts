@@ -6,11 +6,11 @@ import type {
 import * as encode from "../../../runtime/codecs/encode.ts";
 import type { Entry } from "../../../runtime/entry.ts";
 import type { Invocation, Prompt, Resource } from "../../../runtime/operations.ts";
-import { catalogOf } from "../catalog.ts";
+import { catalogOf } from "../../wire/catalog.ts";
 import type { Client } from "../client.ts";
 import { invalidParams } from "../errors.ts";
 import { runFacet } from "./facet.ts";
-import { findPrompt } from "./prompts.ts";
+import { promptNamed } from "./prompts.ts";
 
 /** The protocol's limit. */
 const mostValues = 100;
@@ -39,7 +39,7 @@ export async function complete(
 }
 
 function findReferent(client: Client, ref: CompleteRequestParams["ref"]): Entry<Prompt | Resource> {
-  if (ref.type === "ref/prompt") return findPrompt(client, ref.name);
+  if (ref.type === "ref/prompt") return promptNamed(client, { name: ref.name }).entry;
   const entry = catalogOf(client.core).resources.get(ref.uri);
   if (entry) return entry;
   throw invalidParams(`There is no resource template ${JSON.stringify(ref.uri.slice(0, 200))}.`);

@@ -4,6 +4,7 @@ import * as decode from "../../../runtime/codecs/decode.ts";
 import type { Entry } from "../../../runtime/entry.ts";
 import type { Invocation, Operation } from "../../../runtime/operations.ts";
 import * as returns from "../../../runtime/returns.ts";
+import { rpcErrorOf } from "../../wire/json-rpc.ts";
 import type { Client } from "../client.ts";
 import { protocolError } from "../errors.ts";
 import { runRequest } from "../round.ts";
@@ -31,6 +32,6 @@ export async function runFacet<Data>(
   } as Operation;
   const derived = { ...entry, operation, asksFirst: false, facet: mcp.mcpReq.method };
   const outcome = await runRequest(client, mcp, derived, facet.arguments);
-  if (outcome.status === "error") throw protocolError(outcome);
+  if (outcome.status === "error") throw protocolError(rpcErrorOf(outcome));
   return outcome.status === "ok" ? (outcome.data as Data | undefined) : undefined;
 }

@@ -1,21 +1,17 @@
 import type {
   ListResourcesResult,
   ListResourceTemplatesResult,
-  ProtocolError,
-  ReadResourceResult,
   ServerContext,
 } from "@modelcontextprotocol/server";
 import * as encode from "../../../runtime/codecs/encode.ts";
-import { resourceContents } from "../../../runtime/content.ts";
 import type { Entry } from "../../../runtime/entry.ts";
 import type { Invocation, Resource } from "../../../runtime/operations.ts";
-import type { Success } from "../../../runtime/outcome.ts";
+import { catalogOf } from "../../wire/catalog.ts";
 import { describeResource, isTemplate } from "../../wire/lists.ts";
-import { catalogOf, type FoundResource } from "../catalog.ts";
+import { resourceNotFound, type Target } from "../../wire/reads.ts";
 import type { Client } from "../client.ts";
-import { invalidParams } from "../errors.ts";
+import { protocolError } from "../errors.ts";
 import { runFacet } from "./facet.ts";
-import type { Plan } from "./plan.ts";
 
 const maybe = encode.optional(encode.string());
 const listing = encode.array(
@@ -57,27 +53,13 @@ async function listUnder(
   return (items ?? []).map((item) => ({ name: item.uri, description, mimeType, ...item }));
 }
 
-export function planRead(client: Client, { uri }: { uri: string }): Plan {
-  const { entry, variables } = findResource(client, uri);
-  const { mimeType } = entry.operation;
-  const resultOf = ({ data, json }: Success): ReadResourceResult => {
-    if (data === undefined) throw notFound(uri);
-    const contents =
-      json === undefined
-        ? resourceContents(uri, data as string | Uint8Array, mimeType)
-        : resourceContents(uri, json, mimeType ?? "application/json");
-    return { contents: [contents] };
-  };
-  return { entry, args: variables, resultOf };
-}
-
 export async function subscribe(
   client: Client,
   { uri }: { uri: string },
   mcp: ServerContext,
 ): Promise<Record<string, never>> {
-  const { entry, variables } = findResource(client, uri);
-  const facet = { arguments: variables, call() {}, encoder: encode.absent() };
+  const { entry, args } = resourceAt(client, { uri });
+  const facet = { arguments: args, call() {}, encoder: encode.absent() };
   await runFacet(client, mcp, entry, facet);
   await client.subscriptions?.add(uri);
   return {};
@@ -91,13 +73,8 @@ export async function unsubscribe(
   return {};
 }
 
-function findResource({ core }: Client, uri: string): FoundResource {
-  const found = catalogOf(core).findResource(uri);
-  if (!found) throw notFound(uri);
-  return found;
-}
-
-/** Clients know this error by its `data`, which holds the URI and nothing else. */
-function notFound(uri: string): ProtocolError {
-  return invalidParams(`Resource not found: ${uri.slice(0, 200)}`, { uri });
+export function resourceAt({ core }: Client, { uri }: { uri: string }): Target<Resource> {
+  const target = catalogOf(core).findResource(uri);
+  if (target) return target;
+  throw protocolError(resourceNotFound(uri));
 }

@@ -1,12 +1,12 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
 import type { Kind } from "../../../runtime/entry.ts";
+import { answerOf, type Target } from "../../wire/reads.ts";
 import type { Client } from "../client.ts";
-import { invalidParams } from "../errors.ts";
+import { invalidParams, protocolError } from "../errors.ts";
 import { runRequest } from "../round.ts";
 import { complete } from "./completion.ts";
-import { finish, type Planner } from "./plan.ts";
-import { listPrompts, planPrompt } from "./prompts.ts";
-import { listResources, listTemplates, planRead, subscribe, unsubscribe } from "./resources.ts";
+import { listPrompts, promptNamed } from "./prompts.ts";
+import { listResources, listTemplates, resourceAt, subscribe, unsubscribe } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
 
 /** The SDK has checked the params against the method's schema. */
@@ -18,18 +18,20 @@ export const handlers: Readonly<Record<Kind | "completion", Readonly<Record<stri
   resource: {
     "resources/list": onePage(listResources),
     "resources/templates/list": onePage(listTemplates),
-    "resources/read": planned(planRead),
+    "resources/read": reading(resourceAt),
     "resources/subscribe": subscribe,
     "resources/unsubscribe": unsubscribe,
   },
-  prompt: { "prompts/list": onePage(listPrompts), "prompts/get": planned(planPrompt) },
+  prompt: { "prompts/list": onePage(listPrompts), "prompts/get": reading(promptNamed) },
   completion: { "completion/complete": complete },
 };
 
-function planned(planner: Planner): Handler {
+function reading(find: (client: Client, params: never) => Target): Handler {
   return async (client, params, mcp) => {
-    const plan = planner(client, params);
-    return finish(plan, await runRequest(client, mcp, plan.entry, plan.args));
+    const { entry, args } = find(client, params);
+    const answer = answerOf(entry, params, await runRequest(client, mcp, entry, args));
+    if ("error" in answer) throw protocolError(answer.error);
+    return answer.result;
   };
 }
 

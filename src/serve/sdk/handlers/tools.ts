@@ -9,6 +9,7 @@ import type {
 import type { Entry } from "../../../runtime/entry.ts";
 import type { Tool } from "../../../runtime/operations.ts";
 import type { Failure } from "../../../runtime/outcome.ts";
+import { rpcErrorOf } from "../../wire/json-rpc.ts";
 import { describeTool } from "../../wire/lists.ts";
 import { toolResult } from "../../wire/tool-result.ts";
 import type { Client } from "../client.ts";
@@ -29,10 +30,10 @@ export async function callTool(
   const entry = core.pipeline.findTool(name, channel);
   if (!entry) {
     const notFound = await core.pipeline.callTool(name, { channel, caller, arguments: args });
-    throw protocolError(notFound as Failure);
+    throw protocolError(rpcErrorOf(notFound as Failure));
   }
   const outcome = await runRequest(client, mcp, entry, args);
-  if (outcome.status === "error" && outcome.rpc) throw protocolError(outcome);
+  if (outcome.status === "error" && outcome.rpc) throw protocolError(outcome.rpc);
   return toolResult(entry, outcome, core.settings.envelope) as CallToolResult;
 }
 

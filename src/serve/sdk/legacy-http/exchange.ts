@@ -6,7 +6,7 @@ import type {
   Transport,
 } from "@modelcontextprotocol/server";
 import { accept, type Accepts } from "../responses.ts";
-import { replayId } from "../../wire/json-rpc.ts";
+import { replayId, rpcCodes } from "../../wire/json-rpc.ts";
 import { EventStream } from "./event-stream.ts";
 import type { AnswerRelay } from "./relay.ts";
 import type { StoredSession } from "./stored-session.ts";
@@ -114,7 +114,7 @@ export class Exchange implements Transport {
 
   #fail(id: RequestId, message: string): void {
     this.#forget(id);
-    this.onmessage?.({ jsonrpc: "2.0", id, error: { code: -32000, message } });
+    this.onmessage?.({ jsonrpc: "2.0", id, error: { code: rpcCodes.serverError, message } });
   }
 
   #forget(id: unknown): string | undefined {

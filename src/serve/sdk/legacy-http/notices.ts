@@ -3,7 +3,7 @@ import type { Caller } from "../../../runtime/caller.ts";
 import { messageOf } from "../../../runtime/errors.ts";
 import type { Change, Core } from "../../core.ts";
 import { sessionHeader } from "../../http/session.ts";
-import { catalogOf } from "../catalog.ts";
+import { catalogOf } from "../../wire/catalog.ts";
 import { noticeOf } from "../changes.ts";
 import { acceptsOf, refuse } from "../responses.ts";
 import { EventStream } from "./event-stream.ts";

@@ -9,7 +9,8 @@ import type { Caller } from "../../../runtime/caller.ts";
 import type { Core } from "../../core.ts";
 import { createCancellations, type Cancellations } from "../../http/cancellations.ts";
 import { openSession, readSession, sessionHeader } from "../../http/session.ts";
-import { catalogOf } from "../catalog.ts";
+import { catalogOf } from "../../wire/catalog.ts";
+import { rpcCodes } from "../../wire/json-rpc.ts";
 import { maskedError } from "../errors.ts";
 import { talksBack } from "../../../runtime/entry.ts";
 import { accept, acceptsOf, refuse } from "../responses.ts";
@@ -148,11 +149,19 @@ function refusalOf(
     return refuse(406, "Not Acceptable: Client must accept application/json or text/event-stream");
   }
   if (count > largestBatch) {
-    return refuse(400, `Invalid Request: Batch must not exceed ${largestBatch} messages`, -32600);
+    return refuse(
+      400,
+      `Invalid Request: Batch must not exceed ${largestBatch} messages`,
+      rpcCodes.invalidRequest,
+    );
   }
   if (!requests.some(({ method }) => method === "initialize")) return refuseVersion(request);
   if (count === 1) return undefined;
-  return refuse(400, "Invalid Request: initialize must not be part of a batch", -32600);
+  return refuse(
+    400,
+    "Invalid Request: initialize must not be part of a batch",
+    rpcCodes.invalidRequest,
+  );
 }
 
 function newSession(

@@ -3,7 +3,7 @@ import type { Caller } from "../../../runtime/caller.ts";
 import type { ServerHandle } from "../../../runtime/handle.ts";
 import { makeCaller, type Core } from "../../core.ts";
 import { generated } from "../../generated-server.ts";
-import { catalogOf } from "../catalog.ts";
+import { catalogOf } from "../../wire/catalog.ts";
 import type { Client } from "../client.ts";
 import { maskedError } from "../errors.ts";
 import { callTool, checkHeadersOf, listTools } from "../handlers/tools.ts";

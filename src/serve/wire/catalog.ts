@@ -4,17 +4,17 @@ import type { Caller } from "../../runtime/caller.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import type { Resource, Tool } from "../../runtime/operations.ts";
 import type { Core } from "../core.ts";
-import { capabilitiesOf } from "../wire/capabilities.ts";
-import { isTemplate } from "../wire/lists.ts";
-import type { Era } from "../wire/plain.ts";
+import { capabilitiesOf } from "./capabilities.ts";
+import { isTemplate } from "./lists.ts";
+import type { Era } from "./plain.ts";
 import { UriTemplate, type Variables } from "./uri-template.ts";
 
 /** Servers and proxies refuse longer URLs, too. */
 const longestUri = 8192;
 
-export interface FoundResource {
+interface FoundResource {
   readonly entry: Entry<Resource>;
-  readonly variables: Variables;
+  readonly args: Variables;
 }
 
 const catalogs = new WeakMap<Core, Catalog>();
@@ -58,10 +58,10 @@ class Catalog {
   findResource(uri: string): FoundResource | undefined {
     if (uri.length > longestUri) return undefined;
     const fixed = this.resources.get(uri);
-    if (fixed && !isTemplate(fixed)) return { entry: fixed, variables: {} };
+    if (fixed && !isTemplate(fixed)) return { entry: fixed, args: {} };
     for (const { entry, template } of this.#templates) {
-      const variables = template.match(uri);
-      if (variables) return { entry, variables };
+      const args = template.match(uri);
+      if (args) return { entry, args };
     }
     return undefined;
   }

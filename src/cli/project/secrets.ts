@@ -2,6 +2,7 @@
 import { basename, join } from "node:path";
 import { readEnvFile } from "../../build/run.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
+import { isSecretAssignment } from "../../compiler/model/secret-names.ts";
 
 export interface SecretFinding {
   readonly line: number;
@@ -21,8 +22,6 @@ const tokens: Readonly<Record<string, RegExp>> = {
   "a model provider's API key": /(?<![\w-])sk-(?:ant-|proj-)[\w-]{30}|\bsk-[A-Za-z0-9]{32}/,
 };
 
-const secretName =
-  /(?:pass(?:word|wd|phrase)(?:[_-]?hash)?|[_-](?:pass|pwd)|secret|token|(?:api|secret|private|access|signing|encryption)[_-]?key)$/i;
 const placeholder = /example|sample|change.?me|your|placeholder|dummy|fake|test|xxx|[<$]|\.\.\./i;
 const assignment = /(?<![\w-])([\w-]{1,80})["']?[ \t]*[:=][ \t]*(["'`]?)([^\s"'`]{1,500})/g;
 const urlPassword = /:\/\/[^\s/:@"']{0,100}:([^\s/@"']{1,200})@/g;
@@ -41,7 +40,7 @@ export function findSecrets(
     for (const [name, value] of known) if (line.includes(value)) return `the value of ${name}`;
     for (const [, name = "", quote, value = ""] of line.matchAll(assignment)) {
       const isLiteral = quote !== "" || !/\.[cm]?[jt]sx?$/.test(path);
-      if (isLiteral && secretName.test(name) && isSecret(value)) return `a value for ${name}`;
+      if (isLiteral && isSecretAssignment(name) && isSecret(value)) return `a value for ${name}`;
     }
     const hasPassword = line.matchAll(urlPassword).some(([, value = ""]) => isSecret(value));
     return hasPassword ? "a password in a URL" : undefined;
@@ -64,7 +63,7 @@ export function projectSecrets(root: string, manifests: readonly Manifest[]): Ma
   const example = readEnvFile(join(root, ".env.example"));
   const declared = manifests.flatMap(({ variables }) => variables.filter(({ secret }) => secret));
   const entries = Object.entries(readEnvFile(join(root, ".env"))).flatMap(([name, value = ""]) => {
-    const isSecret = secretName.test(name) || declared.some((it) => it.name === name);
+    const isSecret = isSecretAssignment(name) || declared.some((it) => it.name === name);
     const isStandIn = value === example[name] && !looksRandom(value);
     return isSecret && value.length >= 8 && !isStandIn ? [[name, value] as const] : [];
   });

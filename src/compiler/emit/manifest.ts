@@ -9,8 +9,9 @@ import type {
 } from "../model/manifest.ts";
 import { errorCode } from "../model/naming.ts";
 import { relativePath } from "../model/paths.ts";
+import { isSecretVariable } from "../model/secret-names.ts";
 import { type Operation, type Server, tagOf, wordsOf } from "../model/server.ts";
-import { isSecretName, notesOf } from "../model/shape-queries.ts";
+import { notesOf } from "../model/shape-queries.ts";
 import type { TagName } from "../model/tags.ts";
 import { isGiven, suppliedNeeds } from "../model/wiring.ts";
 import type { Plan } from "./plan.ts";
@@ -98,18 +99,9 @@ function variablesOf({ order }: Plan): ManifestVariable[] {
       name,
       ...present({ description: earlier?.description ?? notesOf(from.value).description }),
       required: Boolean(earlier?.required) || from.value.presence === "required",
-      secret: Boolean(earlier?.secret) || [name, parameter].some(looksSecret),
+      secret: Boolean(earlier?.secret) || [name, parameter].some(isSecretVariable),
       schema: earlier?.schema ?? valueSchema(from.value),
     });
   }
   return [...variables.values()];
-}
-
-/** Wider than the rule for results: a wrong guess here only masks a field in a host's settings. */
-function looksSecret(name: string): boolean {
-  const holdsPassword =
-    /(database|db|redis|postgres|mysql|mongo|amqp)_?ur[il]$|dsn$|connection_?string$/i;
-  return (
-    isSecretName(name) || /(key|token|pass|credential)s?$/i.test(name) || holdsPassword.test(name)
-  );
 }

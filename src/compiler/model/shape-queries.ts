@@ -87,11 +87,3 @@ export function literalsOf(shape: Shape): string[] {
     branch.kind === "literal" ? branch.values.map(String) : [],
   );
 }
-
-const secretEnding =
-  /(password|passwordhash|secret|secretkey|secretaccesskey|apikey|privatekey|(access|refresh|session|auth)token)$/;
-
-/** In any case style: `apiKey`, `API_KEY`, `x-api-key`. */
-export function isSecretName(name: string): boolean {
-  return secretEnding.test(name.toLowerCase().replaceAll(/[^a-z0-9]/g, ""));
-}

@@ -1,9 +1,9 @@
 import { nearest } from "../../../../runtime/codecs/nearest.ts";
+import { isSecretField } from "../../../model/secret-names.ts";
 import {
   childrenOf,
   identityOf,
   isBytes,
-  isSecretName,
   resolve,
   visibleProperties,
 } from "../../../model/shape-queries.ts";
@@ -66,7 +66,7 @@ function checkLeaks(session: Session, result: Field, reveals: readonly Mention[]
       const holdsText = parts.some(
         (part) => part.kind === "string" || part.kind === "any" || isBytes(part),
       );
-      if (holdsText && isSecretName(name)) session.fail("secret-in-result", span, { path, name });
+      if (holdsText && isSecretField(name)) session.fail("secret-in-result", span, { path, name });
       else if (isUntyped) session.fail("untyped-result", span, { path, name });
     }
     for (const part of parts) {

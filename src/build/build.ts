@@ -87,7 +87,7 @@ async function replay(record: BuildRecord | undefined): Promise<Build | undefine
   if (!record || !isCurrent(record.snapshot)) return undefined;
   const { servers, notices, sources, snapshot, styles } = record;
   if (record.stylesReachOut) {
-    const { resolveStyles } = await import("./style.ts");
+    const { resolveStyles } = await import("./format/style.ts");
     const now = await resolveStyles(Object.keys(styles)).catch(() => undefined);
     if (JSON.stringify(now) !== JSON.stringify(styles)) return undefined;
   }

@@ -5,11 +5,11 @@ import { compile, ParseCache } from "../compiler/compile.ts";
 import { diagnose } from "../compiler/diagnostics/catalog.ts";
 import type { CompiledServer, ProjectConfig } from "../compiler/model/compilation.ts";
 import { digest, fs, readText } from "./disk.ts";
-import { formatFile } from "./format.ts";
+import { formatFile } from "./format/format.ts";
 import { codeFolder, runsFromSource } from "./package.ts";
 import { type Build, type BuildRecord, describeServer } from "./result.ts";
 import { isCurrent, takeSnapshot } from "./snapshot.ts";
-import { reachesOut, resolveStyles, type Styles, styleSources } from "./style.ts";
+import { reachesOut, resolveStyles, type Styles, styleSources } from "./format/style.ts";
 import { findChanges, isInTheWay, manifestName, outputFolders, presentFiles } from "./write.ts";
 
 export { ParseCache };

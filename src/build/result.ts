@@ -7,7 +7,7 @@ import { serverId } from "./config.ts";
 import { fs } from "./disk.ts";
 import { BuildError, type Problems } from "./problems.ts";
 import type { Snapshot } from "./snapshot.ts";
-import type { Styles } from "./style.ts";
+import type { Styles } from "./format/style.ts";
 import { type Change, manifestName } from "./write.ts";
 
 /** Its paths are absolute. */

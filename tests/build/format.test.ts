@@ -1,7 +1,13 @@
 import * as fc from "fast-check";
 import { format } from "prettier";
 import { expect, test } from "vitest";
-import { formatFile } from "../../src/build/format.ts";
+import { loadConfig } from "../../src/build/config.ts";
+import { formatFile } from "../../src/build/format/format.ts";
+import { Layout } from "../../src/build/format/layout.ts";
+import { findParts } from "../../src/build/format/plain.ts";
+import { compile } from "../../src/compiler/compile.ts";
+import { literal, objectOf } from "../../src/compiler/emit/printer.ts";
+import { repository } from "../support/project.ts";
 
 const text = fc.oneof(
   fc.string(),
@@ -30,12 +36,16 @@ const options = fc.record(
     useTabs: fc.boolean(),
     singleQuote: fc.boolean(),
     bracketSpacing: fc.boolean(),
-    quoteProps: fc.constantFrom("as-needed", "preserve"),
+    semi: fc.boolean(),
+    trailingComma: fc.constantFrom("all", "es5", "none"),
+    quoteProps: fc.constantFrom("as-needed", "as-needed", "preserve", "consistent"),
     objectWrap: fc.constantFrom("preserve", "preserve", "preserve", "collapse"),
-    endOfLine: fc.constantFrom("lf", "lf", "auto", "crlf"),
+    endOfLine: fc.constantFrom("lf", "lf", "auto", "crlf", "cr"),
   },
   { requiredKeys: [] },
 );
+
+const runs = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) };
 
 test("JSON is laid out just as Prettier would, under any options", async () => {
   await fc.assert(
@@ -44,6 +54,83 @@ test("JSON is laid out just as Prettier would, under any options", async () => {
       const expected = await format(json, { ...chosen, parser: "json" });
       expect(await formatFile("manifest.json", json, chosen)).toBe(expected);
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 300) },
+    runs,
   );
+});
+
+const name = fc.oneof(
+  { weight: 6, arbitrary: fc.integer({ min: 1, max: 14 }).map((length) => "n".repeat(length)) },
+  fc.constantFrom("票据", "é", "true", "aNameThatTakesUpMostOfANarrowLine"),
+);
+const key = fc.oneof({ weight: 6, arbitrary: name }, text, fc.constantFrom("1", "__proto__"));
+const quoted = fc.constantFrom(
+  "it's",
+  `"it's"`,
+  "\\'",
+  "// {\n",
+  "/*",
+  "$&",
+  "some words ".repeat(6),
+);
+const atom = fc.oneof(
+  { weight: 4, arbitrary: name },
+  { weight: 4, arbitrary: fc.oneof(scalar, quoted).map(literal) },
+  fc.constantFrom("(args) => tickets.search(args.query, args.limit)", "returns.text", '{ "a": 1 }'),
+);
+const few = (item, maxLength = 3) => fc.array(item, { maxLength });
+const fields = (value) =>
+  fc.uniqueArray(fc.tuple(key, value), { maxLength: 4, selector: ([k]) => k });
+const { expression, tall } = fc.letrec((tie) => ({
+  expression: fc.oneof(
+    { maxDepth: 4 },
+    atom,
+    tie("object"),
+    tie("array"),
+    few(fc.oneof(tie("object"), tie("array"))).map((rows) => `[${rows.join(", ")}]`),
+    fc.tuple(name, few(tie("expression"))).map(([call, list]) => `d.${call}(${list.join(", ")})`),
+    fc.tuple(name, tie("object")).map(([call, object]) => `decode.${call}(${object})`),
+  ),
+  object: fields(tie("expression")).map((entries) => objectOf(entries)),
+  array: few(tie("expression")).map((items) => `[${items.join(", ")}]`),
+  tall: fields(
+    fc.oneof(
+      { maxDepth: 2 },
+      tie("expression"),
+      tie("tall").map((row) => `tool(${row})`),
+    ),
+  ).map((entries) => objectOf(entries, "tall")),
+}));
+const statement = fc.oneof(
+  expression.map((code) => `const NAME = ${code};\n`),
+  expression.map((code) => `const NAME: JsonObject = ${code};\n\n`),
+  tall.map((code) => `/** It's { open. */\nexport function NAME() {\n  return ${code};\n}\n\n`),
+  tall.map((code) => `export const NAME = () => defineServer(${code});\n\n`),
+);
+
+test("code is laid out just as Prettier would, under any options", async () => {
+  await fc.assert(
+    fc.asyncProperty(few(statement), options, async (statements, chosen) => {
+      const named = statements.map((code, index) => code.replace("NAME", `value${index}`));
+      const draft = `// From "a (b.ts\n\n${named.join("")}`;
+      const expected = await format(draft, { ...chosen, parser: "babel-ts" });
+      expect(await formatFile("service.ts", draft, chosen)).toBe(expected);
+    }),
+    runs,
+  );
+});
+
+test("the apps' files are as Prettier has them, and it is spared most of their services", async () => {
+  const { servers } = compile(await loadConfig(repository));
+  const files = servers.flatMap((server) => server.files);
+  for (const chosen of [{}, { singleQuote: true, semi: false, useTabs: true, tabWidth: 4 }]) {
+    for (const { path, text } of files) {
+      const expected = await format(text, { ...chosen, parser: "babel-ts" });
+      expect(await formatFile(path, text, chosen)).toBe(expected);
+    }
+  }
+  const services = files.filter(({ path }) => path.startsWith("services/")).map(({ text }) => text);
+  const layout = new Layout({});
+  const spared = services.flatMap(findParts).filter((part) => layout.print(part, "", ""));
+  const length = spared.reduce((sum, { start, end }) => sum + end - start, 0);
+  expect(length / services.join("").length).toBeGreaterThan(0.6);
 });

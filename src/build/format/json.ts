@@ -1,12 +1,9 @@
 import type { Options } from "prettier";
+import { runPrettier } from "./prettier.ts";
 
-async function runPrettier(text: string, parser: string, options: Options): Promise<string> {
-  const [{ format }, ...plugins] = await Promise.all([
-    import("prettier/standalone"),
-    import("prettier/plugins/babel"),
-    import("prettier/plugins/estree"),
-  ]);
-  return format(text, { ...options, parser, plugins });
+/** It must come from `JSON.stringify` with a tab for its indent. */
+export async function formatJson(json: string, options: Options): Promise<string> {
+  return layOutJson(json, options) ?? runPrettier(json, "json", options);
 }
 
 const scalar = String.raw`(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`;
@@ -39,10 +36,4 @@ function layOutJson(json: string, options: Options): string | undefined {
     },
   );
   return isSure ? `${useTabs ? text : text.replaceAll("\t", " ".repeat(tabWidth))}\n` : undefined;
-}
-
-/** JSON must come from `JSON.stringify` with a tab for its indent. */
-export async function formatFile(path: string, text: string, options: Options): Promise<string> {
-  if (!path.endsWith(".json")) return runPrettier(text, "babel-ts", options);
-  return layOutJson(text, options) ?? runPrettier(text, "json", options);
 }

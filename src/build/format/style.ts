@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import type { Options } from "prettier";
-import { readText, statOf, upFrom } from "./disk.ts";
+import { readText, statOf, upFrom } from "../disk.ts";
 
 /** By the path of a generated file. */
 export type Styles = Readonly<Record<string, Options>>;

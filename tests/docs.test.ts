@@ -3,7 +3,8 @@ import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { readSettings } from "../src/serve/settings/resolve.ts";
-import { makeProject, mcpgen, repository, run } from "./support/project.ts";
+import { buildIn } from "./build/support.ts";
+import { makeProject, repository, run } from "./support/project.ts";
 
 const pages = globSync(["*.md", "docs/*.md", "fixtures/apps/*/README.md"], { cwd: repository }).map(
   (page) => ({ page, text: readFileSync(join(repository, page), "utf8") }),
@@ -28,7 +29,7 @@ test.each(withExamples)("the examples in $page work", async ({ text }) => {
   const examples = examplesOf(text);
   const files = Object.fromEntries(examples.map(({ path, content }) => [path, content]));
   const root = makeProject({ "tsconfig.json": tsconfig, ...files });
-  expect(await mcpgen(root, ["build"])).toMatchObject({ status: 0 });
+  expect(await buildIn(root)).toMatchObject({ ok: true });
   const tsc = join(repository, "node_modules/.bin/tsc");
   expect(await run(tsc, [], { cwd: root })).toMatchObject({ status: 0, stdout: "" });
   for (const { path, prints } of examples.filter((example) => example.prints)) {

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, inject } from "vitest";
 
 export const repository = join(import.meta.dirname, "../..");
 export const bin = join(repository, "src/bin.ts");
@@ -26,19 +26,12 @@ export function writeFiles(root, files) {
 
 /** A user's project with these files, in which "mcpgen" is this checkout's source. */
 export function makeProject(files = {}, root = scratchFolder()) {
-  const { exports, version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
-  const toSource = Object.entries(exports).map(([name, to]) => [name, to["mcpgen-source"] ?? to]);
   writeFiles(root, {
     "package.json": JSON.stringify({ name: "sample", version: "1.2.3", type: "module" }),
-    "node_modules/mcpgen/package.json": JSON.stringify({
-      name: "mcpgen",
-      version,
-      type: "module",
-      exports: Object.fromEntries(toSource),
-    }),
     ...files,
   });
-  symlinkSync(join(repository, "src"), join(root, "node_modules/mcpgen/src"));
+  mkdirSync(join(root, "node_modules"), { recursive: true });
+  symlinkSync(inject("mcpgenPackage"), join(root, "node_modules/mcpgen"));
   for (const scope of ["node_modules/@types", "node_modules/@modelcontextprotocol"]) {
     symlinkSync(join(repository, scope), join(root, scope));
   }

@@ -166,10 +166,9 @@ describe("manifests", () => {
     inputSchema: object({}),
     returns: "nothing",
   };
+  const surface = { ...emptySurface, revision: 2 };
   const changed = (kind, before, after) =>
-    words(
-      compareManifests({ ...emptySurface, [kind]: before }, { ...emptySurface, [kind]: after }),
-    );
+    words(compareManifests({ ...surface, [kind]: before }, { ...surface, [kind]: after }));
 
   test.each([
     [{ mode: "read" }, "exposure: mode changed from write to read"],

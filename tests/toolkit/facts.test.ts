@@ -1,10 +1,9 @@
-// What a type says only in its description, read back from real manifests.
-import { beforeAll, expect, test } from "vitest";
-import { compareSchemas } from "../../src/cli/diff/schemas.ts";
-import { hasOwnWords } from "../../src/cli/project/facts.ts";
+// What a type says and its schema cannot, as `diff` and `quality` find it in real manifests.
+import { beforeAll, describe, expect, test } from "vitest";
+import { compareManifests, emptySurface } from "../../src/cli/diff/manifests.ts";
+import { checkDescriptions } from "../../src/cli/quality/surface.ts";
 import { builtins } from "../../src/runtime/codecs/builtins.ts";
-import { buildProject } from "../support/project.ts";
-import { readJson } from "./support.ts";
+import { compileFiles } from "../compiler/support.ts";
 
 const edits = [
   ["1 | 2 | 3", "1 | 2", "breaking"],
@@ -21,6 +20,23 @@ const edits = [
   ['Map<"a" | "b", number>', 'Map<"a", number>', "breaking"],
   ['Map<"a", number>', "Map<string, number>", "safe"],
   ['["a: x"]', '["b: x"]', "breaking"],
+  ["Tree", "Turned", "breaking"],
+];
+
+/** The descriptions of these were no help, or could only say that something had changed. */
+const finerEdits = [
+  ["[{ x: 1 }, { y: 1 }]", "[{ y: 1 }, { x: 1 }]", "breaking"],
+  ["[bigint, string]", "[string, bigint]", "breaking"],
+  ["[1 | null, string]", "[1 | 2 | null, string]", "safe"],
+  ["[string, number?]", "[string, number]", "breaking"],
+  ["[string, ...number[]]", "[number, ...string[]]", "breaking"],
+  ['Map<"a", number>', 'Map<"a" | "b", number>', "safe"],
+  ["Map<string, number>", "Map<Short, number>", "breaking"],
+  ["Record<string, number>", "Record<number, number>", "breaking"],
+  ['{ "a/b~": 1 | 2 }', '{ "a/b~": 1 }', "breaking"],
+  ["Lower", "LowerA", "breaking"],
+  ["LowerA", "Lower", "safe"],
+  ["Date", "Temporal.Instant", "safe"],
 ];
 
 /** Each narrows an input, and so widens an output when read backwards. */
@@ -50,90 +66,112 @@ const imitations = [
   `Id (${builtins.bigint.text}), or not`,
 ];
 
-const imitating = narrowings.flatMap(([was, is], row) =>
-  imitations.map(
-    (words, column) =>
-      `/** @tool read */ export function like${row}x${column}(/** ${words} */ was: ${was}, /** ${words} */ is: ${is}): void {}`,
-  ),
-);
-
-const source = `
+const declarations = `
 enum Two { /** The first, of 2. */ A, B }
 enum Three { /** The first, of 2. */ A, B, C }
 /** @maxLength 5 */ type Short = string;
+/** @pattern ^[a-z]+$ */ type Lower = string;
+/** @pattern ^a */ type LowerA = Lower;
 type Tree = [string, Tree[]];
 type Turned = [Turned[], string];
-/** @tool read */ export function tree(a: Tree): void {}
-/** @tool read */ export function turned(a: Turned): void {}
 /** @integer */ type Whole = number;
 enum Labelled { /** Unlike the next, 1, or any other. */ A, B, C }
-enum LabelledLess { /** Unlike the next, 1, or any other. */ A, C = 2 }
-${imitating.join("\n")}
-${edits
-  .map(
-    ([was, is], index) =>
-      `/** @tool read */ export function edit${index}(was: ${was}, /** Words. */ is: ${is}, /** Words. */ told: ${was}): void {}`,
-  )
-  .join("\n")}
-/** @tool read */ export function defaults(was = 10, is = 1000): void {}
-/** @tool read */ export function prose(/** Kind (one of 1, 2) */ was: 1 | 2, /** Kind (one of 1, 2, 3) */ is: 1 | 2 | 3): void {}`;
+enum LabelledLess { /** Unlike the next, 1, or any other. */ A, C = 2 }`;
 
-let schemas;
+const field = (type, words = "") => `${words && `/** ${words} */ `}a: ${type}`;
+
+const fields = new Set([
+  ...[...edits, ...finerEdits].flatMap(([was, is]) =>
+    [was, is].flatMap((type) => ["", "Words.", "Others (new)."].map((it) => field(type, it))),
+  ),
+  ...narrowings.flat().flatMap((type) => imitations.map((words) => field(type, words))),
+  field("boolean", "On (always true)"),
+  field("true", "On"),
+  field("number", "@default 10"),
+  field("number", "@default 1000"),
+]);
+
+/** For each field, a tool that takes it and gives it. */
 let tools;
-beforeAll(async () => {
-  const { out } = await buildProject({ "src/a.ts": source });
-  schemas = new Map(readJson(out, "manifest.json").tools.map((it) => [it.name, it.inputSchema]));
-  tools = new Map(schemas.entries().map(([name, { properties }]) => [name, properties]));
+beforeAll(() => {
+  const functions = [...fields].map(
+    (text, index) =>
+      `interface T${index} {\n${text} }\n/** Does it. @tool read */ export function f${index}(it: T${index}): T${index} { return it; }`,
+  );
+  const { server, report } = compileFiles({ "a.ts": [declarations, ...functions].join("\n") });
+  expect(report).toBe("");
+  const stored = JSON.parse(JSON.stringify(server.manifest));
+  const named = (tool) => ({ ...stored, tools: [{ ...tool, name: "f", source: "a.ts#f" }] });
+  const byName = new Map(stored.tools.map((tool) => [tool.name, named(tool)]));
+  tools = new Map([...fields].map((text, index) => [text, byName.get(`f${index}`)]));
 });
 
-test.each(edits.map((edit, index) => [...edit, index]))(
-  "%s to %s is %s",
-  (_, __, severity, index) => {
-    const { was, is, told } = tools.get(`edit${index}`);
-    for (const before of [was, told]) {
-      const isBreaking = compareSchemas(before, is, "input").some((it) => it.severity !== "safe");
-      expect(isBreaking ? "breaking" : "safe").toBe(severity);
-    }
-    expect([was, is, told].map(hasOwnWords)).toEqual([false, true, true]);
-  },
-);
+const toolWith = (type, words) => tools.get(field(type, words));
 
-test("a default is no description", () => {
-  expect(hasOwnWords(tools.get("defaults").was)).toBe(false);
-});
-
-/** Compares two values as fields, as `diff` meets them. */
-function compareFields(before, after, direction) {
-  const [old, current] = [before, after].map((a) => ({ type: "object", properties: { a } }));
-  return compareSchemas(old, current, direction);
+function changesTo(place, before, after) {
+  return compareManifests(before, after).filter(({ message }) => message.startsWith(place));
 }
 
-test.each(narrowings.map((edit, row) => [...edit, row]))(
-  "no description hides the change from %s to %s",
-  (_, __, row) => {
-    const missed = imitations.filter((_words, column) => {
-      const { was, is } = tools.get(`like${row}x${column}`);
-      return [compareFields(was, is, "input"), compareFields(is, was, "output")].some((found) =>
-        found.every(({ severity }) => severity === "safe"),
-      );
-    });
-    expect(missed).toEqual([]);
-  },
-);
+function verdictOn(...parameters) {
+  return changesTo(...parameters).every((it) => it.severity === "safe") ? "safe" : "breaking";
+}
 
-test("a description that lists an argument's values raises no alarm as they grow", () => {
-  const { was, is } = tools.get("prose");
-  expect(compareFields(was, is, "input").map((it) => it.severity)).toEqual(["safe", "safe"]);
+test.each([...edits, ...finerEdits])("an argument from %s to %s is %s", (was, is, verdict) => {
+  for (const words of ["", "Words."]) {
+    expect(verdictOn("argument", toolWith(was, words), toolWith(is, "Words."))).toBe(verdict);
+  }
+});
+
+test.each(narrowings)("no description hides a change from %s to %s, or feigns one", (was, is) => {
+  for (const words of imitations) {
+    const [wide, narrow] = [toolWith(was, words), toolWith(is, words)];
+    expect(verdictOn("argument", wide, narrow), words).toBe("breaking");
+    expect(verdictOn("result", narrow, wide), words).toBe("breaking");
+    expect(verdictOn("argument", narrow, toolWith(is, imitations[0])), words).toBe("safe");
+  }
+});
+
+test("a type that narrows is seen where its schema stays the same to the letter", () => {
+  const [before, after] = [toolWith("boolean", "On (always true)"), toolWith("true", "On")];
+  expect(after.tools[0].inputSchema).toEqual(before.tools[0].inputSchema);
+  expect(verdictOn("argument", before, after)).toBe("breaking");
 });
 
 test("a new default is named", () => {
-  const { was, is } = tools.get("defaults");
-  expect(compareFields(was, is, "input")).toEqual([
+  const [before, after] = ["10", "1000"].map((it) => toolWith("number", `@default ${it}`));
+  expect(changesTo("argument", before, after)).toMatchObject([
     { severity: "safe", message: "argument `a`: default changed from 10 to 1000" },
   ]);
 });
 
-test("a tuple in $defs has its positions too", () => {
-  const found = compareSchemas(schemas.get("tree"), schemas.get("turned"), "input");
-  expect(found.map((it) => it.severity)).toContain("breaking");
+test("only a person's words count as an argument's description", () => {
+  for (const [text, manifest] of tools) {
+    const findings = [...checkDescriptions({ manifest })];
+    expect(findings, text).toHaveLength(/^\/\*\* [^@]/.test(text) ? 0 : 1);
+  }
+});
+
+describe("against a manifest of revision 1", () => {
+  const older = ({ tools: [{ facts: _, undescribed: __, ...tool }] }) => ({
+    ...emptySurface,
+    tools: [tool],
+  });
+
+  test("the same sources are no change", () => {
+    for (const [text, manifest] of tools) {
+      expect(compareManifests(older(manifest), manifest), text).toEqual([]);
+    }
+  });
+
+  test.each(edits)(
+    "new words for %s are safe, and its change to %s is not missed",
+    (was, is, verdict) => {
+      for (const words of ["", "Words."]) {
+        const before = older(toolWith(was, words));
+        expect(verdictOn("", before, toolWith(was, "Others (new)."))).toBe("safe");
+        if (verdict === "breaking")
+          expect(verdictOn("argument", before, toolWith(is))).toBe(verdict);
+      }
+    },
+  );
 });

@@ -8,7 +8,6 @@ import { serverFlags } from "../server-flags.ts";
 
 /** The way to confirm that needs no client. */
 const byTicket = { confirm: "token" };
-const ticketOffer = /Ask the person: (?<question>.*)\n[^\n]*"confirmation": "(?<ticket>[^"]+)"\.$/s;
 
 export default defineCommand({
   positionals: {
@@ -52,12 +51,11 @@ async function callOrConfirm(
   accepts = false,
 ): Promise<CallResult> {
   const result = await server.execute(tool, input);
-  if (result.error?.code !== "confirmation_required") return result;
-  const { question, ticket } = ticketOffer.exec(result.error.message)?.groups ?? {};
-  if (!ticket) return result;
+  if (!result.error?.confirmation) return result;
+  const { question, ticket } = result.error.confirmation;
   if (accepts) return server.execute(tool, { ...(input as object), confirmation: ticket });
   const message = `${tool} did not run. It asks first: ${question}\nTo accept, add --yes.`;
-  return { ok: false, data: null, error: { ...result.error, message } };
+  return { ok: false, data: null, error: { code: result.error.code, message } };
 }
 
 async function readStdin(): Promise<string> {

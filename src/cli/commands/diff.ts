@@ -27,7 +27,7 @@ export default defineCommand({
 
     const changes: Change[] = [];
     for (const current of result.compiled) {
-      const committed = await manifestAt(config.root, commit, current);
+      const committed = await manifestAt(config.root, commit, current.config);
       if (!committed)
         note(`${ref} has no manifest in ${shortPath(current.config.out)}, so all is new.`);
       const prefix = result.compiled.length > 1 ? `${serverId(current.config)}: ` : "";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { withoutBom } from "../../build/disk.ts";
 import { manifestName } from "../../build/write.ts";
-import type { CompiledServer } from "../../compiler/model/compilation.ts";
-import type { Manifest } from "../../compiler/model/manifest.ts";
+import type { ServerConfig } from "../../compiler/model/compilation.ts";
+import { type Manifest, manifestRevision } from "../../compiler/model/manifest.ts";
 import { relativePath } from "../../compiler/model/paths.ts";
 import { CliError } from "../error.ts";
 import { git, outputOf } from "../project/programs.ts";
@@ -25,9 +25,9 @@ export async function resolveCommit(root: string, ref: string): Promise<string> 
 export async function manifestAt(
   root: string,
   commit: string,
-  { config, manifest }: CompiledServer,
+  { out }: ServerConfig,
 ): Promise<Manifest | undefined> {
-  const path = relativePath(root, join(config.out, manifestName));
+  const path = relativePath(root, join(out, manifestName));
   const failure = `Cannot read ${path} at ${commit.slice(0, 7)}`;
   if (!(await outputOf(git(root, "ls-tree", commit, "--", path), `${failure}.`))) return undefined;
 
@@ -38,8 +38,9 @@ export async function manifestAt(
   } catch (error) {
     throw new CliError(`${failure}: ${(error as Error).message}`);
   }
-  if (committed?.generator !== "mcpgen" || committed.format !== manifest.format) {
-    throw new CliError(`${failure}: it is not an mcpgen manifest of format ${manifest.format}.`);
+  if (committed?.generator !== "mcpgen") throw new CliError(`${failure}: it is not mcpgen's.`);
+  if ((committed.revision ?? 1) > manifestRevision) {
+    throw new CliError(`${failure}: a newer mcpgen wrote it. Upgrade this one.`);
   }
   return committed as Manifest;
 }

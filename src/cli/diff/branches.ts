@@ -1,19 +1,21 @@
 // A schema as a flat list of alternatives, and which alternative of another schema answers to each.
-import { choicesOf, formOf } from "../project/facts.ts";
+import type { Position } from "../../compiler/model/manifest.ts";
 
-/** The part of JSON Schema that mcpgen advertises. */
+/** The part of JSON Schema that mcpgen advertises, and the facts of `exact.ts`. */
 export interface Schema {
   readonly [keyword: string]: unknown;
   readonly $ref?: string;
   readonly $defs?: Readonly<Record<string, Schema>>;
   readonly anyOf?: readonly Schema[];
   readonly type?: string;
-  readonly enum?: readonly string[];
+  readonly enum?: readonly Literal[];
   readonly properties?: Readonly<Record<string, Schema>>;
   readonly required?: readonly string[];
   readonly additionalProperties?: Schema;
   readonly items?: Schema;
   readonly description?: string;
+  readonly positions?: readonly Position[];
+  readonly keys?: Schema;
 }
 
 export type Literal = string | number | boolean;
@@ -26,32 +28,14 @@ export interface Alternatives {
 export function alternativesOf(schema: Schema, root: Schema): Alternatives {
   const literals: Literal[] = [];
   const branches: Schema[] = [];
-  const found = new Map([[schema, choicesOf(schema)]]);
-  for (const [each, choices] of found) {
-    const members = each.$ref ? [targetOf(each, resolve(each.$ref, root))] : each.anyOf;
-    const listed = each.enum ?? choicesIn(each, choices);
-    if (members) for (const member of members) found.set(member, choicesOf(member) ?? choices);
-    else if (listed?.length) literals.push(...listed);
+  const found = new Set([schema]);
+  for (const each of found) {
+    const members = each.$ref ? [resolve(each.$ref, root)] : each.anyOf;
+    if (members) for (const member of members) found.add(member);
+    else if (each.enum) literals.push(...each.enum);
     else branches.push(each);
   }
   return { literals, branches };
-}
-
-/** Those of `choices` that the compiler would have written as this very schema. */
-function choicesIn(schema: Schema, choices: readonly Literal[] = []): Literal[] {
-  const listed = choices.filter((choice) => typeof choice === kindOf(schema));
-  const isWhole = listed.every(Number.isInteger);
-  return isWhole === (schema.type === "integer") ? listed : [];
-}
-
-const describedTargets = new WeakMap<Schema, Schema>();
-
-/** A definition's form is told at each reference. One copy each, so that a cycle still ends. */
-function targetOf(reference: Schema, definition: Schema): Schema {
-  return describedTargets.getOrInsertComputed(reference, () => {
-    const described = { ...definition, description: reference.description ?? "" };
-    return formOf(described) ? described : definition;
-  });
 }
 
 function resolve(reference: string, root: Schema): Schema {
@@ -101,9 +85,17 @@ function likeness(a: Schema, b: Schema): number {
     new Set([
       ...Object.keys(schema.properties ?? {}),
       `items:${schema.items?.type}`,
-      `format:${String(schema["format"])}`,
+      `form:${JSON.stringify([schema["format"], schema["encodes"], outlineOf(schema)])}`,
     ]);
   return -traits(a).symmetricDifference(traits(b)).size;
+}
+
+/** A tuple's positions without their types, such as `[0, 1?, ...2]`. */
+export function outlineOf({ positions }: Schema): string | undefined {
+  const places = positions?.map(
+    ({ rest, optional }, index) => `${rest ? "..." : ""}${index}${optional ? "?" : ""}`,
+  );
+  return places && `[${places.join(", ")}]`;
 }
 
 export function fieldOf({ properties = {} }: Schema, name: string): Schema | undefined {

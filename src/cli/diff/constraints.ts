@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { formOf } from "../project/facts.ts";
-import type { Schema } from "./branches.ts";
+import { outlineOf, type Schema } from "./branches.ts";
 import { describeEdit } from "./change.ts";
 
 export interface ConstraintChange {
@@ -11,12 +10,14 @@ export interface ConstraintChange {
   readonly widens: boolean;
 }
 
-const structure = /^(\$defs|type|enum|properties|required|additionalProperties|items)$/;
-const annotation = /^(title|description|deprecated|examples)$/;
+type Keywords = Readonly<Record<string, unknown>>;
+
+const structure = /^(\$defs|type|enum|properties|required|additionalProperties|keys|items)$/;
+const annotation = /^(title|description|deprecated|examples|default|typeWords)$/;
 
 export function compareConstraints(old: Schema, current: Schema): ConstraintChange[] {
-  const before: Schema = { ...old, form: formOf(old) };
-  const after: Schema = { ...current, form: formOf(current) };
+  const before: Keywords = { ...old, positions: outlineOf(old) };
+  const after: Keywords = { ...current, positions: outlineOf(current) };
   const changes = [...new Set([...Object.keys(before), ...Object.keys(after)])]
     .filter((key) => !structure.test(key) && !annotation.test(key))
     .filter((key) => !isDeepStrictEqual(before[key], after[key]))
@@ -25,15 +26,17 @@ export function compareConstraints(old: Schema, current: Schema): ConstraintChan
       narrows: !implies(key, before[key], after[key]),
       widens: !implies(key, after[key], before[key]),
     }));
-  if (before.type === after.type) return changes;
-  const narrows = after.type === "integer";
-  const message = describeEdit("type", before.type, after.type);
+  if (old.type === current.type) return changes;
+  const narrows = current.type === "integer";
+  const message = describeEdit("type", old.type, current.type);
   return [{ message, narrows, widens: !narrows }, ...changes];
 }
 
 /** Whether whatever meets the keyword at `given` also meets it at `wanted`. */
 function implies(keyword: string, given: unknown, wanted: unknown): boolean {
-  if (wanted === undefined) return true;
+  if (wanted === undefined || wanted === given) return true;
+  if (Array.isArray(wanted)) return wanted.every((each) => implies(keyword, given, each));
+  if (Array.isArray(given)) return given.some((each) => implies(keyword, each, wanted));
   if (typeof given !== "number" || typeof wanted !== "number") return false;
   if (keyword === "multipleOf") return Number.isInteger(given / wanted);
   return /min/i.test(keyword) ? given >= wanted : given <= wanted;

@@ -8,23 +8,25 @@ import type {
 } from "../../compiler/model/manifest.ts";
 import { breaking, describeEdit, exposure, pairByName, safe, without } from "./change.ts";
 import type { Change, Difference } from "./change.ts";
+import { readFacts, readWords } from "./exact.ts";
 import { compareSchemas } from "./schemas.ts";
 
 type Operation = ManifestOperation & Partial<ManifestTool & ManifestResource>;
 
 export type Surface = Pick<
   Manifest,
-  "name" | "instructions" | "tools" | "resources" | "prompts" | "variables"
+  "revision" | "name" | "instructions" | "tools" | "resources" | "prompts" | "variables"
 >;
 
 export const emptySurface: Surface = { tools: [], resources: [], prompts: [], variables: [] };
 
 export function compareManifests(before: Surface, after: Surface): Change[] {
+  const read = before.revision === undefined ? readWords : readFacts;
   const about = (subject: string, differences: Iterable<Difference>): Change[] =>
     Array.from(differences, (difference) => ({ subject, ...difference }));
   const operations = (kind: "tool" | "resource" | "prompt"): Change[] =>
     pairByName<Operation>(before[`${kind}s`], after[`${kind}s`]).flatMap(([name, was, is]) =>
-      about(`${kind} ${name}`, compareOperations(was, is)),
+      about(`${kind} ${name}`, compareOperations(was && read(was), is && read(is))),
     );
   return [
     ...about("server", compareServers(before, after)),
@@ -32,7 +34,7 @@ export function compareManifests(before: Surface, after: Surface): Change[] {
     ...operations("resource"),
     ...operations("prompt"),
     ...pairByName(before.variables, after.variables).flatMap(([name, was, is]) =>
-      about(`variable ${name}`, compareVariables(was, is)),
+      about(`variable ${name}`, compareVariables(was && read(was), is && read(is))),
     ),
   ];
 }
@@ -103,6 +105,8 @@ const judges = {
   returns: "apart",
   inputSchema: "apart",
   outputSchema: "apart",
+  facts: "apart",
+  undescribed: "apart",
 } satisfies Record<keyof Operation, typeof safe | "apart">;
 
 function* compareTraits(before: Operation, after: Operation): Generator<Difference> {

@@ -1,8 +1,8 @@
 // An input may only come to accept more. An output may only come to vary less, with no new field.
-import { defaultOf, mayHideChange } from "../project/facts.ts";
-import { alternativesOf, describeBranch, fieldOf, kindOf, matcher } from "./branches.ts";
+import { membersOf } from "../../compiler/model/manifest.ts";
+import { alternativesOf, describeBranch, fieldOf, kindOf, matcher, outlineOf } from "./branches.ts";
 import type { Alternatives, Literal, Schema } from "./branches.ts";
-import { breaking, exposure, safe, without } from "./change.ts";
+import { breaking, describeEdit, exposure, safe, without } from "./change.ts";
 import type { Difference } from "./change.ts";
 import { compareConstraints } from "./constraints.ts";
 
@@ -29,7 +29,7 @@ class Comparison {
 
   *values(before: Schema, after: Schema, path: string): Generator<Difference> {
     const place = this.#place(path);
-    if (path && before.description !== after.description) yield reworded(before, after, place);
+    yield* compareNotes(before, after, place);
     const old = alternativesOf(before, this.#before);
     const current = alternativesOf(after, this.#after);
     const { pairs, lost, gained } = align(old, current, this.#isInput);
@@ -59,13 +59,20 @@ class Comparison {
       const judge = (this.#isInput ? narrows : widens) ? breaking : safe;
       yield judge(`${this.#place(path)}: ${message}`);
     }
-    if (after.type === "array") {
-      yield* this.values(before.items ?? anything, after.items ?? anything, `${path}[]`);
-    }
+    if (after.type === "array") yield* this.#items(before, after, path);
     if (after.type === "object") {
       const names = Object.keys({ ...before.properties, ...after.properties });
       for (const name of names) yield* this.#field(before, after, name, within(path, name));
       yield* this.#otherKeys(before, after, path);
+    }
+  }
+
+  *#items(before: Schema, after: Schema, path: string): Generator<Difference> {
+    if (!after.positions || outlineOf(before) !== outlineOf(after)) {
+      return yield* this.values(before.items ?? anything, after.items ?? anything, `${path}[]`);
+    }
+    for (const index of after.positions.keys()) {
+      yield* this.values(itemAt(before, index), itemAt(after, index), `${path}[${index}]`);
     }
   }
 
@@ -93,9 +100,14 @@ class Comparison {
   *#otherKeys(before: Schema, after: Schema, path: string): Generator<Difference> {
     const place = this.#place(path);
     const [was, is] = [otherKeysOf(before), otherKeysOf(after)];
-    if (was && is) yield* this.values(was, is, within(path, "*"));
-    else if (was) yield breaking(`${place} now has only its named keys`);
-    else if (is) yield (this.#isInput ? safe : exposure)(`${place} may now have any key`);
+    if (was && is) {
+      yield* this.values(before.keys ?? anything, after.keys ?? anything, within(path, "(key)"));
+      yield* this.values(was, is, within(path, "*"));
+    } else if (was) {
+      yield breaking(`${place} now has only its named keys`);
+    } else if (is) {
+      yield (this.#isInput ? safe : exposure)(`${place} may now have any key`);
+    }
   }
 
   #place(path: string): string {
@@ -104,14 +116,22 @@ class Comparison {
   }
 }
 
-function reworded(before: Schema, after: Schema, place: string): Difference {
-  if (mayHideChange(before, after)) {
-    return breaking(`${place} may have a new type: its description changed, and reads like one`);
+function* compareNotes(before: Schema, after: Schema, place: string): Generator<Difference> {
+  const [was, is] = [before, after].map((it) => JSON.stringify(it["default"]) ?? "none");
+  if (before["typeWords"] !== after["typeWords"]) {
+    const edit = describeEdit("what tells its type", before["typeWords"], after["typeWords"]);
+    yield breaking(`${place} may have a new type: ${edit}`);
+  } else if (was !== is) {
+    yield safe(`${place}: default changed from ${was} to ${is}`);
+  } else if (before.description !== after.description) {
+    yield safe(`${place} has a new description`);
   }
-  const [was, is] = [defaultOf(before), defaultOf(after)];
-  return was === is
-    ? safe(`${place} has a new description`)
-    : safe(`${place}: default changed from ${was ?? "none"} to ${is ?? "none"}`);
+}
+
+function itemAt({ items = anything, positions }: Schema, index: number): Schema {
+  const members = membersOf(items);
+  const anyOf = positions?.[index]?.takes.map((each) => members[each] ?? anything) ?? [];
+  return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? anything);
 }
 
 type Alternative = Schema | Literal;

@@ -1,7 +1,5 @@
 // Checks of what a server shows to a model.
 import type { Manifest, ManifestTool } from "../../compiler/model/manifest.ts";
-import type { Schema } from "../diff/branches.ts";
-import { hasOwnWords } from "../project/facts.ts";
 import { type Finding, type ToolSize, warning } from "./report.ts";
 
 export interface NamedManifest {
@@ -15,16 +13,14 @@ const limits = { schemaBytes: 5000, descriptionLength: 2048, nameLength: 57, too
 const bytesPerToken = 4;
 
 export function* checkDescriptions({ manifest }: NamedManifest): Generator<Finding> {
-  for (const { name, source, description, inputSchema } of manifest.tools) {
+  for (const { name, source, description, undescribed = [] } of manifest.tools) {
     if (!description) {
       yield warning(
         `The tool ${name} has no description.`,
         `Start the comment of ${source} with one.`,
       );
     }
-    const { properties = {} }: Schema = inputSchema;
-    for (const [argument, schema] of Object.entries(properties)) {
-      if (hasOwnWords(schema)) continue;
+    for (const argument of undescribed) {
       yield warning(
         `The argument ${argument} of ${name} has no description.`,
         `Add \`@param ${argument} - …\` to ${source}, or a comment to the property.`,

@@ -1,20 +1,22 @@
 // The manifest is also the source of the static parts of generated code, so the two cannot differ.
 import { generatedFormat } from "../../runtime/codecs/format.ts";
-import type {
-  Manifest,
-  ManifestOperation,
-  ManifestResource,
-  ManifestTool,
-  ManifestVariable,
+import {
+  type Manifest,
+  type ManifestOperation,
+  type ManifestResource,
+  manifestRevision,
+  type ManifestTool,
+  type ManifestVariable,
 } from "../model/manifest.ts";
 import { errorCode } from "../model/naming.ts";
 import { relativePath } from "../model/paths.ts";
 import { isSecretVariable } from "../model/secret-names.ts";
 import { type Operation, type Server, tagOf, wordsOf } from "../model/server.ts";
-import { notesOf } from "../model/shape-queries.ts";
+import { notesOf, visibleProperties } from "../model/shape-queries.ts";
 import type { TagName } from "../model/tags.ts";
 import { isGiven, suppliedNeeds } from "../model/wiring.ts";
 import type { Plan } from "./plan.ts";
+import { collectFacts } from "./schema-facts.ts";
 import { formSchema } from "./schema-form.ts";
 import { inputSchema, outputSchema, valueSchema } from "./schema.ts";
 
@@ -48,6 +50,9 @@ export function entryOf(operation: Operation, root: string): Entry {
     resource: { uri: value("resource"), mimeType: value("mimeType") },
     prompt: {},
   }[kind];
+  const input = { inputSchema: inputSchema(operation.input) };
+  const output = present({ outputSchema: result.shape && outputSchema(result.shape) });
+  const undescribed = visibleProperties(operation.input).filter((it) => !notesOf(it).description);
   return {
     name,
     ...present({ title: value("title"), description }),
@@ -64,9 +69,13 @@ export function entryOf(operation: Operation, root: string): Entry {
         forms.length > 0 &&
         Object.fromEntries(forms.map((form) => [form.name, formSchema(form.shape)])),
     }),
-    inputSchema: inputSchema(operation.input),
+    ...input,
     returns: result.kind,
-    ...present({ outputSchema: result.shape && outputSchema(result.shape) }),
+    ...output,
+    ...present({
+      facts: collectFacts({ ...input, ...output }),
+      undescribed: undescribed.map((argument) => argument.name),
+    }),
   };
 }
 
@@ -80,6 +89,7 @@ export function manifestOf(
   return {
     generator: "mcpgen",
     format: generatedFormat,
+    revision: manifestRevision,
     ...present({ name: config.name, instructions: config.instructions }),
     tools: ofKind("tool") as ManifestTool[],
     resources: ofKind("resource") as ManifestResource[],
@@ -95,12 +105,14 @@ function variablesOf({ order }: Plan): ManifestVariable[] {
     if (from.kind !== "env") continue;
     const name = from.tag.value;
     const earlier = variables.get(name);
+    const schema = earlier?.schema ?? valueSchema(from.value);
     variables.set(name, {
       name,
       ...present({ description: earlier?.description ?? notesOf(from.value).description }),
       required: Boolean(earlier?.required) || from.value.presence === "required",
       secret: Boolean(earlier?.secret) || [name, parameter].some(isSecretVariable),
-      schema: earlier?.schema ?? valueSchema(from.value),
+      schema,
+      ...present({ facts: collectFacts({ schema }) }),
     });
   }
   return [...variables.values()];

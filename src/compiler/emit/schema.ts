@@ -2,6 +2,7 @@
 // more than the type does: the codecs enforce the rest.
 import { builtins } from "../../runtime/codecs/builtins.ts";
 import type { Json, JsonObject } from "../../runtime/codecs/json.ts";
+import { type Facts, membersOf } from "../model/manifest.ts";
 import { type Direction, rulesOf } from "../model/shape-calls.ts";
 import {
   childrenOf,
@@ -13,8 +14,17 @@ import {
   visibleProperties,
 } from "../model/shape-queries.ts";
 import { Survey } from "../model/shape-survey.ts";
-import type { LiteralShape, Notes, ObjectShape, Property, Shape } from "../model/shape.ts";
+import type {
+  ListShape,
+  LiteralShape,
+  Notes,
+  ObjectShape,
+  Property,
+  Shape,
+  TupleShape,
+} from "../model/shape.ts";
 import { describe } from "./schema-description.ts";
+import { factsOf, keyFacts, positionsOf, withFacts } from "./schema-facts.ts";
 
 export function inputSchema(shape: ObjectShape): JsonObject {
   const writer = new SchemaWriter(shape, "decode");
@@ -43,7 +53,11 @@ export function usesHeaders(shape: Shape, seen = new Set<object>()): boolean {
 }
 
 function asRoot(schema: JsonObject): JsonObject {
-  return { type: "object", properties: {}, required: [], ...schema };
+  return withFacts({ type: "object", properties: {}, required: [], ...schema }, factsOf(schema));
+}
+
+function extended(schema: JsonObject, keywords: JsonObject, facts?: Facts): JsonObject {
+  return withFacts({ ...schema, ...keywords }, { ...factsOf(schema), ...facts });
 }
 
 /** A type that one schema uses twice goes into `$defs` once it is longer than this. */
@@ -66,12 +80,14 @@ function heightOf(json: Json): number {
 
 class SchemaWriter {
   readonly #direction: Direction;
+  readonly #isInput: boolean;
   readonly #survey: Survey;
   readonly #bodies = new Map<object, JsonObject>();
   readonly #definitions = new Map<string, Shape>();
 
   constructor(root: Shape, direction: Direction) {
     this.#direction = direction;
+    this.#isInput = direction === "decode";
     this.#survey = new Survey().add(root);
   }
 
@@ -79,7 +95,8 @@ class SchemaWriter {
     const definitions: [string, Json][] = [];
     // Writing one may add others, which the loop then reaches.
     for (const [name, shape] of this.#definitions) definitions.push([name, this.inline(shape)]);
-    return definitions.length > 0 ? { ...schema, $defs: Object.fromEntries(definitions) } : schema;
+    if (definitions.length === 0) return schema;
+    return extended(schema, { $defs: Object.fromEntries(definitions) });
   }
 
   use(written: Shape, notes: Notes = written): JsonObject {
@@ -89,7 +106,8 @@ class SchemaWriter {
     }
     const body = this.#bodies.getOrInsertComputed(identityOf(shape), () => this.#body(shape));
     const description = describe(shape, notes, this.#direction);
-    return description ? { ...body, description } : body;
+    const fallback = this.#isInput ? notes.default && { default: notes.default.value } : undefined;
+    return description ? extended(body, { description }, fallback) : body;
   }
 
   inline(written: Shape): JsonObject {
@@ -100,24 +118,23 @@ class SchemaWriter {
         return {};
       case "undefined":
         return { type: "null" };
-      case "number": {
-        const type = shape.integer && this.#direction === "decode" ? "integer" : "number";
-        return { type, ...this.#rules(shape) };
-      }
+      case "number":
+        return this.#ruled({ type: shape.integer && this.#isInput ? "integer" : "number" }, shape);
       case "literal":
         return literalSchema(shape);
       case "builtin": {
-        const format = this.#direction === "decode" && builtins[shape.type].format;
-        return { type: "string", ...(format && { format }) };
+        const { name, format } = builtins[shape.type];
+        const schema = { type: "string", ...(this.#isInput && format && { format }) };
+        return withFacts(schema, { encodes: format ?? name });
       }
       case "array":
       case "set":
-      case "tuple": {
-        const items = anyOf(childrenOf(shape).map((item) => this.use(item)));
-        return { type: "array", items, ...this.#rules(withImpliedRules(shape)) };
+      case "tuple":
+        return this.#list(shape);
+      case "map": {
+        const schema = { type: "object", additionalProperties: this.use(shape.value) };
+        return withFacts(schema, keyFacts(shape));
       }
-      case "map":
-        return { type: "object", additionalProperties: this.use(shape.value) };
       case "object":
         return this.#object(shape);
       case "union":
@@ -125,7 +142,7 @@ class SchemaWriter {
       case "serialized":
         return this.inline(shape.json);
       default:
-        return { type: shape.kind, ...this.#rules(shape) };
+        return this.#ruled({ type: shape.kind }, shape);
     }
   }
 
@@ -144,35 +161,48 @@ class SchemaWriter {
     return { $ref: `#/$defs/${name}` };
   }
 
+  #list(shape: ListShape | TupleShape): JsonObject {
+    const children = childrenOf(shape).map((item) => this.use(item));
+    const items = anyOf(children);
+    const schema = this.#ruled({ type: "array", items }, withImpliedRules(shape));
+    if (shape.kind !== "tuple") return schema;
+    const indices = new Map(membersOf(items).map((it, index) => [JSON.stringify(it), index]));
+    const choices = children.map((child) =>
+      membersOf(child).map((member) => indices.get(JSON.stringify(member)) ?? 0),
+    );
+    return withFacts(schema, { positions: positionsOf(shape, choices) });
+  }
+
   #object(shape: ObjectShape): JsonObject {
-    const isInput = this.#direction === "decode";
     const visible = visibleProperties(shape);
     const properties = visible.map((property): [string, Json] => {
       const notes = notesOf(property);
-      const header = isInput && notes.header && { "x-mcp-header": notes.header.name };
-      return [property.name, { ...this.use(property.shape, notes), ...header }];
+      const schema = this.use(property.shape, notes);
+      const header = this.#isInput && notes.header?.name;
+      return [property.name, header ? extended(schema, { "x-mcp-header": header }) : schema];
     });
     const required = visible.filter((each) =>
-      isInput ? isRequired(each) : each.presence === "required",
+      this.#isInput ? isRequired(each) : each.presence === "required",
     );
-    return {
+    const schema = {
       type: "object",
       ...((visible.length > 0 || !shape.rest) && { properties: Object.fromEntries(properties) }),
       ...(required.length > 0 && { required: required.map((property) => property.name) }),
       ...(shape.rest && { additionalProperties: this.use(shape.rest.value) }),
     };
+    return shape.rest ? withFacts(schema, keyFacts(shape.rest)) : schema;
   }
 
   /** Without `allOf`, a schema has room for one pattern, one format and one `multipleOf`. */
-  #rules(shape: Shape): JsonObject {
-    const rules = this.#direction === "decode" ? rulesOf(shape) : [];
-    return Object.fromEntries(
-      rules.map(([name, value]) => [name, Array.isArray(value) ? value[0] : value]),
-    );
+  #ruled(schema: JsonObject, shape: Shape): JsonObject {
+    const rules = this.#isInput ? rulesOf(shape) : [];
+    const first = rules.map(([name, value]) => [name, Array.isArray(value) ? value[0] : value]);
+    const several = rules.filter(([, value]) => Array.isArray(value) && value.length > 1);
+    return withFacts({ ...schema, ...Object.fromEntries(first) }, Object.fromEntries(several));
   }
 }
 
-function withImpliedRules(shape: Extract<Shape, { kind: "array" | "set" | "tuple" }>): Shape {
+function withImpliedRules(shape: ListShape | TupleShape): Shape {
   if (shape.kind !== "tuple") {
     if (shape.item.kind === "never") return { ...shape, maxItems: 0 };
     return shape.kind === "set" ? { ...shape, uniqueItems: true } : shape;
@@ -185,20 +215,19 @@ function withImpliedRules(shape: Extract<Shape, { kind: "array" | "set" | "tuple
 function literalSchema({ values }: LiteralShape): JsonObject {
   const strings = values.filter((value) => typeof value === "string");
   const numbers = values.filter((value) => typeof value === "number");
+  const booleans = values.filter((value) => typeof value === "boolean");
+  const type = numbers.every(Number.isInteger) ? "integer" : "number";
   return anyOf([
     ...(strings.length > 0 ? [{ type: "string", enum: strings }] : []),
-    ...(numbers.length > 0
-      ? [{ type: numbers.every(Number.isInteger) ? "integer" : "number" }]
-      : []),
-    ...(strings.length + numbers.length < values.length ? [{ type: "boolean" }] : []),
+    ...(numbers.length > 0 ? [withFacts({ type }, { enum: numbers })] : []),
+    ...(booleans.length === 1 ? [withFacts({ type: "boolean" }, { enum: booleans })] : []),
+    ...(booleans.length === 2 ? [{ type: "boolean" }] : []),
   ]);
 }
 
 function anyOf(schemas: readonly JsonObject[]): JsonObject {
   if (schemas.length <= 1) return schemas[0] ?? {};
-  const flat = schemas.flatMap((schema) =>
-    Object.keys(schema).join() === "anyOf" ? (schema["anyOf"] as JsonObject[]) : [schema],
-  );
+  const flat = schemas.flatMap(membersOf);
   const distinct = [...new Map(flat.map((schema) => [JSON.stringify(schema), schema])).values()];
   return distinct.length === 1 ? distinct[0]! : { anyOf: distinct };
 }

@@ -5,7 +5,7 @@ import { chooseServer } from "./config.ts";
 import type { ParseCache } from "./generate.ts";
 import { codeFolder } from "./package.ts";
 import { BuildError } from "./problems.ts";
-import type { Build, BuildRecord, BuiltServer } from "./result.ts";
+import { type Build, type BuildRecord, type BuiltServer, readManifest } from "./result.ts";
 import { isCurrent } from "./snapshot.ts";
 import { applyChanges, isDrift } from "./write.ts";
 
@@ -53,19 +53,24 @@ export async function buildServer(config: ProjectConfig, name?: string): Promise
 
 export interface Preview extends Omit<Build, "snapshot"> {
   /** Beside `servers`, with their manifests. */
-  readonly compiled: readonly CompiledServer[];
+  readonly compiled: readonly Pick<CompiledServer, "config" | "manifest">[];
 }
 
 /** Builds in memory. It writes nothing, not even to the cache; `changes` is the drift. */
-export async function preview(config: ProjectConfig): Promise<Preview> {
-  const { generate } = await import("./generate.ts");
-  const generation = await generate(config, storedRecord(config));
+export async function check(config: ProjectConfig): Promise<Omit<Build, "snapshot"> | Preview> {
+  const stored = storedRecord(config);
+  const replayed = await replay(stored);
+  if (replayed) return replayed;
+  const generation = await (await import("./generate.ts")).generate(config, stored);
   return { ...generation, changes: generation.changes.filter(isDrift) };
 }
 
-/** Like `preview`, but as quick as a build where there is nothing to do. */
-export async function check(config: ProjectConfig): Promise<Omit<Build, "snapshot">> {
-  return (await replay(storedRecord(config))) ?? preview(config);
+/** Like `check`, with the manifests. Where it had nothing to compile, those on disk are current. */
+export async function preview(config: ProjectConfig): Promise<Preview> {
+  const result = await check(config);
+  if ("compiled" in result) return result;
+  const compiled = result.servers.map((it) => ({ config: it.config, manifest: readManifest(it) }));
+  return { ...result, compiled };
 }
 
 function cacheOf({ root }: ProjectConfig): Cache<BuildRecord> {

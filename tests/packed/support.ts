@@ -4,7 +4,7 @@ import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { repository, run, scratchFolder } from "../support/project.ts";
 
-function npmSetting(name) {
+export function npmSetting(name) {
   return execFileSync("npm", ["config", "get", name], { encoding: "utf8" }).trim();
 }
 

@@ -4,7 +4,7 @@ import type { Call, Operation } from "../model/server.ts";
 import type { Maker } from "../model/wiring.ts";
 import type { Exposed } from "./declarations/discover.ts";
 import type { Makers } from "./wiring/makers.ts";
-import { affectedFiles, type Snapshot } from "./project/changes.ts";
+import { affectedFiles, type FileGraph } from "./project/changes.ts";
 
 /** All that came of reading one file's operations. */
 export interface FileResult {
@@ -17,19 +17,19 @@ export interface FileResult {
 /** The results for one server at one reach. */
 export class Memory {
   readonly #results = new Map<string, FileResult>();
-  #snapshot: Snapshot = new Map();
+  #graph: FileGraph = new Map();
   #setting = "";
 
   /**
    * Forgets whatever may not hold in a new program.
    * @param setting - All else that the results depend on.
    */
-  moveTo(snapshot: Snapshot, setting: string): void {
+  moveTo(graph: FileGraph, setting: string): void {
     const isFresh = this.#results.size === 0 || setting !== this.#setting;
-    const affected = isFresh ? "everything" : affectedFiles(this.#snapshot, snapshot);
+    const affected = isFresh ? "everything" : affectedFiles(this.#graph, graph);
     if (affected === "everything") this.#results.clear();
     else for (const path of affected) this.#results.delete(path);
-    this.#snapshot = snapshot;
+    this.#graph = graph;
     this.#setting = setting;
   }
 

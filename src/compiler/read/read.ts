@@ -6,15 +6,15 @@ import type { Inputs, ProjectConfig, ServerConfig } from "../model/compilation.t
 import type { Server, Target } from "../model/server.ts";
 import { Claims } from "./comments/claims.ts";
 import { discover, type Discovered } from "./declarations/discover.ts";
+import type { Reach } from "./project/host.ts";
 import type { ParseCache } from "./project/parse-cache.ts";
-import { createProgram, type Reach, reachesOf } from "./project/program.ts";
+import { createProgram, reachesOf } from "./project/program.ts";
 import { openProject, type Project } from "./project/project.ts";
 import { hasTags } from "./project/sources.ts";
 import { readTarget } from "./project/target.ts";
 import type { Reading } from "./reading.ts";
 import { readServer } from "./server.ts";
 import { reportStrays } from "./comments/strays.ts";
-import { reportStripped } from "./comments/stripped.ts";
 import { createTypeReader } from "./types/reader.ts";
 import { ts } from "./typescript.ts";
 
@@ -36,7 +36,7 @@ export function read(config: ProjectConfig, cache: ParseCache): Model & { inputs
 }
 
 function readProgram(project: Project, reach: Reach): Model & { doubtful: boolean } {
-  const { program, snapshot } = createProgram(project, reach);
+  const { program, graph } = createProgram(project, reach);
   const diagnostics: Diagnostic[] = [];
   let doubtful = false;
   const report = (diagnostic: Diagnostic): void => {
@@ -66,12 +66,11 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
     const included = new Set(paths);
     const discovered = new Map(found.entries().filter(([path]) => included.has(path)));
     const memory = project.cache.memoryFor(`${config.out} ${reach}`);
-    memory.moveTo(snapshot, settingOf(reading, config, discovered));
+    memory.moveTo(graph, settingOf(reading, config, discovered));
     const server = readServer(reading, claims, memory, config, discovered);
     return { server, target: readTarget(reading, server) };
   });
   reportStrays(reading, claims, files);
-  reportStripped(reading);
   return { servers, diagnostics, doubtful: doubtful || types.incomplete };
 }
 

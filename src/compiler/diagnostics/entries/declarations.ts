@@ -5,11 +5,6 @@ export const declarationEntries = {
     message: "The tsconfig cannot be read: {{reason}}",
     remedy: "Correct it, or install the package that it extends.",
   },
-  "stripped-tags": {
-    message: "This was built without comments, so the @{{name}} in {{source}} would not hold.",
-    remedy:
-      "Add {{config}} to the `references` of your tsconfig, or turn its `removeComments` off and build it again.",
-  },
   "syntax-error": {
     message: "This file cannot be parsed: {{reason}}",
     remedy: "Correct the syntax. Files with no mcpgen tags may have errors.",

@@ -2,7 +2,7 @@
 import { ts } from "../typescript.ts";
 
 /** A program's files, each with the paths that its imports resolved to. */
-export type Snapshot = ReadonlyMap<
+export type FileGraph = ReadonlyMap<
   string,
   { readonly file: ts.SourceFile; readonly imports: readonly string[] }
 >;
@@ -11,7 +11,10 @@ export type Snapshot = ReadonlyMap<
  * The files that changed, or that import one that did, at any depth. It is `everything` where one
  * of them can affect files that do not import it.
  */
-export function affectedFiles(before: Snapshot, now: Snapshot): ReadonlySet<string> | "everything" {
+export function affectedFiles(
+  before: FileGraph,
+  now: FileGraph,
+): ReadonlySet<string> | "everything" {
   const affected = new Set(
     [...before.keys(), ...now.keys()].filter((path) => {
       const [old, current] = [before.get(path), now.get(path)];

@@ -5,6 +5,7 @@ import { matchFiles, ts } from "../typescript.ts";
 /** The file system as one compilation sees it. Whatever is asked of it is recorded as an input. */
 export interface Disk extends ts.ParseConfigHost {
   readonly inputs: Inputs;
+  readonly fileExists: (path: string) => boolean;
   readonly readDirectory: (...query: Parameters<ts.ParseConfigHost["readDirectory"]>) => string[];
 }
 

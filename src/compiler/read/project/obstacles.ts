@@ -20,7 +20,7 @@ const remedies = {
   type: "Mark the import or export of a type with `type`",
 } as const;
 
-export interface Obstacle {
+interface Obstacle {
   readonly kind: keyof typeof remedies;
   readonly node: ts.Node;
 }
@@ -56,8 +56,7 @@ export function findObstacles(reading: Reading, imports: readonly Export[]): Obs
     obstacles.forEach(note);
     for (const node of specifiers) {
       const loaded = checker.getSymbolAtLocation(node)?.declarations?.find(ts.isSourceFile);
-      const own =
-        loaded && isOwn(reading, loaded) && !loaded.isDeclarationFile ? loaded : undefined;
+      const own = loaded && runsFromSource(reading, loaded) ? loaded : undefined;
       const kind = importObstacle(node, own, reading.project.tsconfig.options);
       if (kind) note({ kind, node });
       if (own) files.add(own);
@@ -70,6 +69,14 @@ export function findObstacles(reading: Reading, imports: readonly Export[]): Obs
     }
   }
   return [...first.values()];
+}
+
+/** Of a workspace's package we read the sources, but Node runs its build. */
+function runsFromSource(reading: Reading, file: ts.SourceFile): boolean {
+  const { program, project } = reading;
+  const isBuilt =
+    program.isSourceFileFromExternalLibrary(file) && project.workspaces.optionsOf(file.fileName);
+  return isOwn(reading, file) && !file.isDeclarationFile && !isBuilt;
 }
 
 function importObstacle(

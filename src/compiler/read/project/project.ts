@@ -6,21 +6,25 @@ import { Packages } from "./packages.ts";
 import type { ParseCache } from "./parse-cache.ts";
 import { findSources, type Sources } from "./sources.ts";
 import { readTsconfig, type Tsconfig } from "./tsconfig.ts";
+import { Workspaces } from "./workspaces.ts";
 
 /** All that is known of a project before any of its code is parsed. */
 export interface Project {
   readonly root: string;
   readonly disk: Disk;
   readonly packages: Packages;
+  readonly workspaces: Workspaces;
   readonly cache: ParseCache;
   readonly tsconfig: Tsconfig;
   readonly sources: Sources;
 }
 
 export function openProject(config: ProjectConfig, cache: ParseCache, report: Report): Project {
+  const root = withSlashes(config.root);
   const disk = openDisk();
   const tsconfig = readTsconfig(config, disk, report);
   const sources = findSources(config, tsconfig, disk);
   const packages = new Packages(disk);
-  return { root: withSlashes(config.root), disk, packages, cache, tsconfig, sources };
+  const workspaces = new Workspaces(root, disk, tsconfig);
+  return { root, disk, packages, workspaces, cache, tsconfig, sources };
 }

@@ -1,13 +1,25 @@
 // The decode step: from what a caller sent to what a method takes.
 import type { Call } from "./call.ts";
-import { decodeArguments, decodeValue, describeProblems } from "./codecs/run.ts";
+import { nestsWithin } from "./codecs/depth.ts";
+import { misfit } from "./codecs/misfit.ts";
+import { decodeArguments, decodeInPlace, decodeValue, describeProblems } from "./codecs/run.ts";
 import { ToolError } from "./errors.ts";
 
 export function decodeCall(call: Call, maxDepth: number): void {
-  if (isDeeperThan(call.sent, maxDepth)) {
+  const { sent } = call;
+  const { operation } = call.entry;
+  // A worker's thread is given what was sent, after the middleware has seen the arguments.
+  if (call.request.onlyJson && !("worker" in operation)) {
+    const args = decodeInPlace(operation.input, sent, maxDepth);
+    if (args !== misfit) {
+      call.args = args;
+      return;
+    }
+  }
+  if (!nestsWithin(sent, maxDepth)) {
     throw refusal(`The arguments are nested more than ${maxDepth} levels deep (maxDepth).`);
   }
-  const decoded = decodeArguments(call.entry.operation.input, call.sent);
+  const decoded = decodeArguments(operation.input, sent);
   if (!decoded.ok) throw refusal(describeProblems(decoded.problems));
   call.args = decoded.value;
 }
@@ -27,14 +39,4 @@ export function decodeAnswers(call: Call): void {
 
 function refusal(message: string): ToolError {
   return new ToolError(message, { code: "invalid_arguments" });
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  if (levels === 0) return true;
-  const parts: readonly unknown[] = Array.isArray(value) ? value : Object.values(value);
-  for (const part of parts) {
-    if (typeof part === "object" && isDeeperThan(part, levels - 1)) return true;
-  }
-  return false;
 }

@@ -13,14 +13,14 @@ export function projectResult(
   entry: Entry,
   value: unknown,
   maxDepth: number,
-  mayShare = false,
+  onlyForText = false,
 ): unknown {
   const { output, mayAsk } = entry.operation;
   if (value instanceof Reply) return value;
   if (mayAsk && isRecord(value) && value.resultType === "input_required") return new Reply(value);
   if (entry.kind === "resource" && value === undefined) return undefined;
   const projected = output.encoder
-    ? encodeValue(output.encoder, value, maxDepth, mayShare)
+    ? encodeValue(output.encoder, value, maxDepth, onlyForText)
     : projectFixed(output, value);
   if (projected.ok) return projected.value;
   const problems = describeProblems(projected.problems);
@@ -70,8 +70,14 @@ function wireBytes(entry: Entry, data: unknown, json: string | undefined, limit:
   const text = json ?? (typeof data === "string" ? data : JSON.stringify(data));
   // No character takes over six bytes, escaped or sent twice.
   if (text.length * 6 < limit) return text.length * 6;
-  const size = (part: string): number => new TextEncoder().encode(part).length;
-  if (json === undefined && typeof data !== "string") return size(text);
-  const structuredCopy = json !== undefined && entry.kind === "tool" ? size(json) : 0;
-  return size(JSON.stringify(text)) + structuredCopy;
+  if (json === undefined) return utf8Length(typeof data === "string" ? JSON.stringify(text) : text);
+  const bytes = utf8Length(text);
+  const structuredCopy = entry.kind === "tool" ? bytes : 0;
+  // To quote JSON adds at most a backslash for each character.
+  const most = structuredCopy + bytes + text.length + 2;
+  return most <= limit ? most : structuredCopy + utf8Length(JSON.stringify(text));
+}
+
+function utf8Length(text: string): number {
+  return new TextEncoder().encode(text).length;
 }

@@ -1,9 +1,7 @@
 // Ajv is the oracle. For a long run: TYPES=10000 SEED=1 npx vitest run tests/types/property
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { Reading } from "../../src/runtime/codecs/decoders/reading.ts";
-import { misfit } from "../../src/runtime/codecs/misfit.ts";
-import { decodeArguments, encodeValue } from "../../src/runtime/codecs/run.ts";
+import { decodeArguments, encodeValue, fitsAsSent } from "../../src/runtime/codecs/run.ts";
 import { importFile, typeErrors } from "../compiler/support.ts";
 import { leak, mutations, prelude, types } from "./arbitrary-types.ts";
 import { hostFaults, oracle, serve } from "./support.ts";
@@ -54,10 +52,10 @@ function faultsOf(tool, { input, output }, samples) {
     else if (JSON.stringify(encoded.value).includes(leak)) faults.push({ leaked: encoded.value });
   };
   for (const { wire, value } of samples) {
-    if (input.read({ value: wire }, new Reading()) === misfit) faults.push({ refused: wire });
+    if (!fitsAsSent(input, { value: wire })) faults.push({ refused: wire });
     checkEncoded({ value, undeclared: leak }, wire);
     for (const sent of [wire, ...mutations(wire).slice(0, 200)].map((each) => ({ value: each }))) {
-      const isExact = input.read(sent, new Reading()) !== misfit;
+      const isExact = fitsAsSent(input, sent);
       if (isExact && checkInput(sent).length > 0) faults.push({ takenButInvalid: sent });
       const decoded = decodeArguments(input, sent);
       if (decoded.ok) checkEncoded(decoded.value, sent);

@@ -6,8 +6,8 @@ import type { Json } from "./json.ts";
 export interface Decoder<Value = unknown, Wire = unknown> {
   /** Only for the type checker. */
   readonly types?: { readonly value: Value; readonly wire: Wire };
-  /** Gives the value, or `misfit`. */
-  read(input: unknown, pass: Reading): unknown;
+  /** Gives the value, or `misfit`. `room` is how many more levels it may nest. */
+  read(input: unknown, pass: Reading, room: number): unknown;
   /** What it takes, in words: "an integer (at least 1)". */
   expected(): string;
 }

@@ -1,11 +1,14 @@
 // The decoders that generated code is written in.
 import { builtins } from "./builtins.ts";
 import type { Decoder, Literal } from "./codec.ts";
+import type { Fields } from "./decoders/fields.ts";
 import { ArrayDecoder, SetDecoder, TupleDecoder } from "./decoders/lists.ts";
 import { NumberDecoder } from "./decoders/numbers.ts";
 import { MapDecoder, ObjectDecoder } from "./decoders/objects.ts";
 import {
   anyDecoder,
+  anyNumber,
+  anyString,
   booleanDecoder,
   BuiltinDecoder,
   LiteralDecoder,
@@ -18,10 +21,7 @@ import type { DecodedObject, DecodedTuple, SentObject, TypeOf, WireTuple } from 
 import type { Json } from "./json.ts";
 import type { ListRules, NumberRules, StringRules } from "./wording.ts";
 
-type Fields = Readonly<Record<string, Decoder>>;
-
-const anyString = new StringDecoder();
-const anyNumber = new NumberDecoder(false);
+const anyInteger = new NumberDecoder(true);
 const nullDecoder = nullAs(null);
 
 export const string = (rules?: StringRules): Decoder<string, string> =>
@@ -31,7 +31,7 @@ export const number = (rules?: NumberRules): Decoder<number, number> =>
   rules ? new NumberDecoder(false, rules) : anyNumber;
 
 export const integer = (rules?: NumberRules): Decoder<number, number> =>
-  new NumberDecoder(true, rules);
+  rules ? new NumberDecoder(true, rules) : anyInteger;
 
 export const boolean = (): Decoder<boolean, boolean> => booleanDecoder;
 export const nil = (): Decoder<null, null> => nullDecoder;

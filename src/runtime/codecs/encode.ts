@@ -2,6 +2,7 @@
 import { builtins } from "./builtins.ts";
 import type { Encoder, Literal } from "./codec.ts";
 import { anyEncoder } from "./encoders/any.ts";
+import type { Fields } from "./encoders/fields.ts";
 import { ArrayEncoder, SetEncoder, TupleEncoder } from "./encoders/lists.ts";
 import { MapEncoder, ObjectEncoder } from "./encoders/objects.ts";
 import {
@@ -22,8 +23,6 @@ import type {
   WireTuple,
 } from "./inference.ts";
 import type { Json } from "./json.ts";
-
-type Fields = Readonly<Record<string, Encoder>>;
 
 export const string = (): Encoder<string, string> => stringEncoder;
 export const number = (): Encoder<number, number> => numberEncoder;

@@ -42,7 +42,7 @@ function isUriReference(text: string): boolean {
   return host !== null && (host[1] === undefined || isIpv6(host[1]));
 }
 
-export function isPattern(text: string): boolean {
+function isPattern(text: string): boolean {
   try {
     return new RegExp(text, "u") instanceof RegExp;
   } catch {

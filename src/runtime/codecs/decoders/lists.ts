@@ -4,7 +4,7 @@ import { type Positions, positionsOf } from "../positions.ts";
 import { type ListRules, withRules } from "../wording.ts";
 import { fingerprint } from "./fingerprint.ts";
 import type { Reading } from "./reading.ts";
-import { anyDecoder } from "./scalars.ts";
+import { anyDecoder, needsNoReading } from "./scalars.ts";
 
 const noRules: ListRules = {};
 
@@ -17,19 +17,25 @@ export class ArrayDecoder implements Decoder<never, never> {
     this.rules = rules;
   }
 
-  read(input: unknown, pass: Reading): unknown {
+  read(input: unknown, pass: Reading, room: number): unknown {
     if (!Array.isArray(input)) return pass.readText(this, input);
     const { minItems = 0, maxItems = Infinity, uniqueItems } = this.rules;
     if (input.length < minItems || input.length > maxItems) return pass.refuse(this, input);
-    const items: unknown[] = [];
+    if (room === 0) return misfit;
+    let items: unknown[] = pass.inPlace ? input : [...input];
     let fits = true;
-    for (let index = 0; index < input.length; index++) {
-      const item = pass.child(index, this.itemAt(index, input.length), input[index]);
+    for (let index = 0; index < items.length; index++) {
+      const sent = items[index];
+      const decoder = this.itemAt(index, items.length);
+      if (needsNoReading(decoder, sent)) continue;
+      const item = pass.child(index, decoder, sent, room - 1);
       if (item === misfit) {
         if (!pass.wantsMore) return misfit;
         fits = false;
+      } else if (item !== sent) {
+        if (items === input) items = [...input];
+        items[index] = item;
       }
-      items.push(item);
     }
     return fits && (!uniqueItems || areUnique(items, pass)) ? this.finish(items) : misfit;
   }

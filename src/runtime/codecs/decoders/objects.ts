@@ -3,57 +3,46 @@ import { isRecord } from "../json.ts";
 import { misfit, put } from "../misfit.ts";
 import { nearest } from "../nearest.ts";
 import { describeInput, listOf } from "../wording.ts";
+import {
+  type Field,
+  type Fields,
+  isHidden,
+  isLeftOut,
+  keepsKey,
+  listFields,
+  readField,
+} from "./fields.ts";
 import type { Reading } from "./reading.ts";
-import { LiteralDecoder } from "./scalars.ts";
-import { type Presence, Slot } from "./slot.ts";
+import { LiteralDecoder, needsNoReading } from "./scalars.ts";
+
+type Data = Record<string, unknown>;
 
 /** Some hosts add these to every call. */
 const hostKeys = new Set(["wait_for_previous", "toolCallId"]);
 
-interface Field {
-  readonly key: string;
-  readonly decoder: Decoder;
-  readonly presence: Presence | "required";
-  readonly hidden: boolean;
-  /** Every object inherits something under this key, such as `constructor`. */
-  readonly inherited: boolean;
-}
-
-export interface Rest {
+/** An index signature. */
+interface Rest {
   readonly value: Decoder;
   readonly key: Decoder | undefined;
 }
 
+/** Gives an object with its keys in the declared order, whichever way they were sent. */
 export class ObjectDecoder implements Decoder<never, never> {
-  private readonly declared: Readonly<Record<string, Decoder>>;
+  private readonly declared: Fields;
   private readonly rest: Rest | undefined;
   private listed: readonly Field[] | undefined;
 
-  constructor(declared: Readonly<Record<string, Decoder>>, rest?: Rest) {
+  constructor(declared: Fields, rest?: Rest) {
     this.declared = declared;
     this.rest = rest;
   }
 
-  read(input: unknown, pass: Reading): unknown {
+  read(input: unknown, pass: Reading, room: number): unknown {
     if (!isRecord(input)) return pass.readText(this, input);
-    const output: Record<string, unknown> = {};
-    let fits = true;
-    let unread = 0;
-    for (const _ in input) unread++;
-    for (const field of this.fields) {
-      const { key } = field;
-      const absent = field.hidden || (field.inherited && !Object.hasOwn(input, key));
-      const sent = absent ? undefined : input[key];
-      if (sent !== undefined) unread--;
-      const value = readField(field, sent, pass);
-      if (value === misfit) {
-        if (!pass.wantsMore) return misfit;
-        fits = false;
-      } else if (value !== undefined || field.presence === "undefinable" || field.inherited) {
-        put(output, key, value);
-      }
-    }
-    return (unread === 0 || this.readOthers(input, output, pass)) && fits ? output : misfit;
+    if (room === 0) return misfit;
+    return pass.inPlace && !this.rest
+      ? this.readInOrder(input, pass, room - 1)
+      : this.readByName(input, pass, room - 1, 0, input);
   }
 
   expected(): string {
@@ -72,7 +61,7 @@ export class ObjectDecoder implements Decoder<never, never> {
   }
 
   /** How well the input's keys match, for choosing the branch of a union to explain. */
-  likeness(input: Record<string, unknown>): number {
+  likeness(input: Data): number {
     const present = this.visible.filter((field) => Object.hasOwn(input, field.key));
     const missing = this.visible.filter(
       (field) => field.presence === "required" && !Object.hasOwn(input, field.key),
@@ -82,27 +71,82 @@ export class ObjectDecoder implements Decoder<never, never> {
 
   /** Made on first use, so that a tool costs little until it is called. */
   private get fields(): readonly Field[] {
-    return (this.listed ??= Object.entries(this.declared).map(([key, decoder]) => {
-      const presence = decoder instanceof Slot ? (decoder as Slot).presence : "required";
-      return {
-        key,
-        decoder,
-        presence,
-        hidden: isHidden(decoder),
-        inherited: key in Object.prototype,
-      };
-    }));
+    return (this.listed ??= listFields(this.declared));
   }
 
   private get visible(): Field[] {
     return this.fields.filter((field) => !field.hidden);
   }
 
-  private readOthers(
-    input: Record<string, unknown>,
-    output: Record<string, unknown>,
+  /**
+   * Most objects come with their keys in the declared order, and `for…in` walks those at a fraction
+   * of the cost of a copy. At the first key that is out of line, `readByName` takes over.
+   */
+  private readInOrder(input: Data, pass: Reading, room: number): unknown {
+    const { fields } = this;
+    let output = input;
+    let at = 0;
+    for (const key in input) {
+      while (at < fields.length && fields[at]!.key !== key && isLeftOut(fields[at]!, input)) at++;
+      const field = fields[at];
+      if (!field || field.key !== key || field.hidden || field.inherited) {
+        return this.readByName(input, pass, room, at, output);
+      }
+      at++;
+      const sent = input[key];
+      if (needsNoReading(field.inner, sent)) continue;
+      const value = field.inner.read(sent, pass, room);
+      if (value === sent) continue;
+      if (value === misfit) return misfit;
+      if (output === input) output = Object.assign({}, input);
+      if (keepsKey(field, value)) output[key] = value;
+      else delete output[key];
+    }
+    while (at < fields.length && isLeftOut(fields[at]!, input)) at++;
+    return at === fields.length ? output : this.readByName(input, pass, room, at, output);
+  }
+
+  /** The first `done` fields have been read already, and their values are in `earlier`. */
+  private readByName(
+    input: Data,
     pass: Reading,
-  ): boolean {
+    room: number,
+    done: number,
+    earlier: Data,
+  ): unknown {
+    const { fields } = this;
+    const output: Data = {};
+    let fits = true;
+    let found = 0;
+    for (let at = 0; at < fields.length; at++) {
+      const field = fields[at]!;
+      const { key } = field;
+      const absent = field.hidden || (field.inherited && !Object.hasOwn(input, key));
+      const sent = absent ? undefined : input[key];
+      if (sent !== undefined) found++;
+      let value = sent;
+      if (!needsNoReading(field.inner, sent)) {
+        value = at < done ? earlier[key] : readField(field, sent, pass, room);
+      }
+      if (value === misfit) {
+        if (!pass.wantsMore) return misfit;
+        fits = false;
+      } else if (field.inherited) put(output, key, value);
+      else if (keepsKey(field, value)) output[key] = value;
+    }
+    if (!this.rest && countKeys(input) === found) return fits ? output : misfit;
+    // A record has no order to keep.
+    const whole = this.readOthers(
+      input,
+      pass.inPlace && fields.length === 0 ? input : output,
+      pass,
+      room,
+    );
+    return fits ? whole : misfit;
+  }
+
+  /** Adds the keys that are not declared to `output`, which may be the input itself. */
+  private readOthers(input: Data, output: Data, pass: Reading, room: number): unknown {
     let fits = true;
     for (const key of Object.keys(input)) {
       const sent = input[key];
@@ -111,13 +155,17 @@ export class ObjectDecoder implements Decoder<never, never> {
       if (input === pass.root && hostKeys.has(key)) continue;
       const value =
         this.rest && !declared
-          ? readEntry(this.rest, key, sent, pass)
+          ? readEntry(this.rest, key, sent, pass, room)
           : this.refuseKey(key, sent, pass);
-      if (value !== misfit) put(output, key, value);
-      else if (pass.wantsMore) fits = false;
-      else return false;
+      if (value === misfit) {
+        if (!pass.wantsMore) return misfit;
+        fits = false;
+      } else if (output !== input || value !== sent) {
+        if (output === input) output = { ...input };
+        put(output, key, value);
+      }
     }
-    return fits;
+    return fits ? output : misfit;
   }
 
   private refuseKey(key: string, sent: unknown, pass: Reading): typeof misfit {
@@ -130,27 +178,22 @@ export class ObjectDecoder implements Decoder<never, never> {
   }
 }
 
-function isHidden(decoder: Decoder): boolean {
-  return decoder instanceof Slot && (decoder.presence === "hidden" || decoder.presence === "fixed");
-}
-
-function readField({ key, decoder, presence }: Field, sent: unknown, pass: Reading): unknown {
-  if (presence === "required") {
-    return sent === undefined ? pass.refuse(decoder, sent, key) : pass.child(key, decoder, sent);
+export class MapDecoder extends ObjectDecoder {
+  override read(input: unknown, pass: Reading, room: number): unknown {
+    if (!isRecord(input)) return pass.readText(this, input);
+    const entries = super.read(input, pass, room);
+    return entries === misfit ? misfit : new Map(Object.entries(entries as object));
   }
-  const meansAbsent = sent === null && pass.repairs && decoder.read(null, pass.exact) === misfit;
-  return pass.child(key, decoder, meansAbsent ? undefined : sent);
 }
 
-function readEntry(rest: Rest, key: string, sent: unknown, pass: Reading): unknown {
-  if (rest.key?.read(key, pass.exact) !== misfit) return pass.child(key, rest.value, sent);
+function readEntry(rest: Rest, key: string, sent: unknown, pass: Reading, room: number): unknown {
+  const isAllowed = rest.key?.read(key, pass.exact, room) !== misfit;
+  if (isAllowed) return pass.child(key, rest.value, sent, room);
   return pass.report(`a key that is ${rest.key?.expected()}`, describeInput(key), key);
 }
 
-export class MapDecoder extends ObjectDecoder {
-  override read(input: unknown, pass: Reading): unknown {
-    if (!isRecord(input)) return pass.readText(this, input);
-    const entries = super.read(input, pass);
-    return entries === misfit ? misfit : new Map(Object.entries(entries as object));
-  }
+function countKeys(object: object): number {
+  let count = 0;
+  for (const _ in object) count++;
+  return count;
 }

@@ -1,4 +1,5 @@
 import type { Decoder, Problem } from "../codec.ts";
+import { anyDepth, nestsWithin } from "../depth.ts";
 import { misfit } from "../misfit.ts";
 import { describeInput, formatPath } from "../wording.ts";
 
@@ -8,11 +9,16 @@ export const mostProblems = 20;
 const deepestText = 64;
 const mostTextsInTexts = 3;
 
+/** `inPlace` and `copy` take only what fits as it was sent. */
+type Manner = "inPlace" | "copy" | "repair";
+
 /**
  * One pass over an input. The first is exact and stops at a misfit. Only then comes one that
  * repairs, and keeps the path so that it can list what is still wrong.
  */
 export class Reading {
+  /** What needs no conversion is given as it is, and not as a copy. */
+  readonly inPlace: boolean;
   readonly repairs: boolean;
   readonly problems: Problem[] | undefined;
   /** The object to which a host may have added keys. */
@@ -22,19 +28,20 @@ export class Reading {
   private plainer: Reading | undefined;
   private memory: Map<Decoder, Map<unknown, unknown>> | undefined;
 
-  constructor(repairs = false, problems?: Problem[], root?: unknown) {
-    this.repairs = repairs;
+  constructor(manner: Manner, problems?: Problem[], root?: unknown) {
+    this.inPlace = manner === "inPlace";
+    this.repairs = manner === "repair";
     this.problems = problems;
     this.root = root;
   }
 
   /** The same pass, without a list of problems: for trying a branch. */
   get quiet(): Reading {
-    return this.problems ? (this.plainer ??= new Reading(true)) : this;
+    return this.problems ? (this.plainer ??= new Reading("repair")) : this;
   }
 
   get exact(): Reading {
-    return this.repairs ? (this.quiet.plainer ??= new Reading()) : this;
+    return this.repairs ? (this.quiet.plainer ??= new Reading("copy")) : this;
   }
 
   /** Whether to go on after a misfit. One problem past the limit shows that there are more. */
@@ -42,10 +49,10 @@ export class Reading {
     return this.problems !== undefined && this.problems.length <= mostProblems;
   }
 
-  child(step: string | number, decoder: Decoder, input: unknown): unknown {
-    if (!this.problems) return decoder.read(input, this);
+  child(step: string | number, decoder: Decoder, input: unknown, room: number): unknown {
+    if (!this.problems) return decoder.read(input, this, room);
     (this.path ??= []).push(step);
-    const value = decoder.read(input, this);
+    const value = decoder.read(input, this, room);
     this.path.pop();
     return value;
   }
@@ -66,7 +73,7 @@ export class Reading {
     const parsed = this.repairs && this.openTexts < mostTextsInTexts && parseContainer(input);
     if (!parsed) return this.refuse(decoder, input);
     this.openTexts++;
-    const value = decoder.read(parsed, this);
+    const value = decoder.read(parsed, this, anyDepth);
     this.openTexts--;
     return value;
   }
@@ -85,9 +92,4 @@ export function parseContainer(input: unknown): object | undefined {
   } catch {
     return undefined;
   }
-}
-
-function nestsWithin(value: unknown, room: number): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return room > 0 && Object.values(value).every((inner) => nestsWithin(inner, room - 1));
 }

@@ -1,5 +1,7 @@
 import type { Builtin } from "../builtins.ts";
 import type { Decoder, Literal } from "../codec.ts";
+import { nestsWithin } from "../depth.ts";
+import { misfit } from "../misfit.ts";
 import { nearest } from "../nearest.ts";
 import { formatExamples, type StringFormat, stringFormats } from "../string-formats.ts";
 import {
@@ -10,7 +12,7 @@ import {
   type StringRules,
   withRules,
 } from "../wording.ts";
-import { exactNumber } from "./numbers.ts";
+import { exactNumber, NumberDecoder } from "./numbers.ts";
 import type { Reading } from "./reading.ts";
 
 export class StringDecoder implements Decoder<string, string> {
@@ -38,6 +40,7 @@ export class StringDecoder implements Decoder<string, string> {
       const count = countCharacters(text);
       if (count < minLength || count > maxLength) return false;
     }
+    if (rules.format === undefined && rules.pattern === undefined) return true;
     this.checks ??= [
       ...all(rules.format).map((format) => stringFormats[format as StringFormat]),
       ...all(rules.pattern).map((source) => RegExp.prototype.test.bind(new RegExp(source, "u"))),
@@ -120,4 +123,17 @@ export function nullAs<Value extends null | undefined>(value: Value): Decoder<Va
   };
 }
 
-export const anyDecoder: Decoder = { read: (input) => input, expected: () => "any JSON value" };
+export const anyDecoder: Decoder = {
+  read: (input, pass, room) => (!pass.inPlace || nestsWithin(input, room) ? input : misfit),
+  expected: () => "any JSON value",
+};
+
+export const anyString = new StringDecoder();
+export const anyNumber = new NumberDecoder(false);
+
+/** Most values are of these kinds. Answering for them here spares a call that cannot be inlined. */
+export function needsNoReading(decoder: Decoder, input: unknown): boolean {
+  if (decoder === anyString) return typeof input === "string";
+  if (decoder === anyNumber) return Number.isFinite(input);
+  return decoder === booleanDecoder && typeof input === "boolean";
+}

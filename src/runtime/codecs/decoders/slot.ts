@@ -1,4 +1,5 @@
 import type { Decoder } from "../codec.ts";
+import { anyDepth } from "../depth.ts";
 import type { Json } from "../json.ts";
 import type { Reading } from "./reading.ts";
 
@@ -22,11 +23,11 @@ export class Slot<
   }
 
   /** A default is decoded afresh each time, so that no call sees what another did to it. */
-  read(input: unknown, pass: Reading): unknown {
-    if (input !== undefined) return this.inner.read(input, pass);
+  read(input: unknown, pass: Reading, room: number): unknown {
+    if (input !== undefined) return this.inner.read(input, pass, room);
     if (this.fallback === undefined) return undefined;
     const copy = typeof this.fallback === "object" ? structuredClone(this.fallback) : this.fallback;
-    return this.inner.read(copy, pass);
+    return this.inner.read(copy, pass, anyDepth);
   }
 
   expected(): string {
@@ -42,8 +43,8 @@ export class LazyDecoder implements Decoder<never, never> {
     this.target = target;
   }
 
-  read(input: unknown, pass: Reading): unknown {
-    return this.target().read(input, pass);
+  read(input: unknown, pass: Reading, room: number): unknown {
+    return this.target().read(input, pass, room);
   }
 
   expected(): string {

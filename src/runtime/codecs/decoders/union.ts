@@ -1,4 +1,5 @@
 import type { Decoder } from "../codec.ts";
+import { anyDepth } from "../depth.ts";
 import { Discriminant } from "../discriminant.ts";
 import { isRecord } from "../json.ts";
 import { misfit } from "../misfit.ts";
@@ -25,16 +26,16 @@ export class UnionDecoder implements Decoder<never, never> {
     this.members = members;
   }
 
-  read(input: unknown, pass: Reading): unknown {
+  read(input: unknown, pass: Reading, room: number): unknown {
     const { scalars, arrays, objects, hasContainers } = (this.sorted ??= this.sort());
     if (typeof input !== "object" || input === null) {
-      const value = choose(scalars, input, pass.quiet);
+      const value = choose(scalars, input, pass.quiet, room);
       if (value !== misfit) return value;
       return hasContainers ? pass.readText(this, input) : pass.refuse(this, input);
     }
     const branches = isRecord(input) ? objects.select(input) : arrays;
-    if (branches.length === 1) return branches[0]!.read(input, pass);
-    const value = this.chooseOnce(branches, input, pass.quiet);
+    if (branches.length === 1) return branches[0]!.read(input, pass, room);
+    const value = this.chooseOnce(branches, input, pass.quiet, room);
     return value === misfit && pass.wantsMore ? this.explain(branches, input, pass) : value;
   }
 
@@ -60,10 +61,15 @@ export class UnionDecoder implements Decoder<never, never> {
     return { scalars, arrays, objects: new Discriminant(objects), hasContainers };
   }
 
-  private chooseOnce(branches: readonly Decoder[], input: object, pass: Reading): unknown {
-    const results = pass.resultsOf(this);
-    if (!results.has(input)) results.set(input, choose(branches, input, pass));
-    return results.get(input);
+  private chooseOnce(
+    branches: readonly Decoder[],
+    input: object,
+    pass: Reading,
+    room: number,
+  ): unknown {
+    return pass
+      .resultsOf(this)
+      .getOrInsertComputed(input, () => choose(branches, input, pass, room));
   }
 
   /** Lists the problems of the branch that the caller most likely meant. */
@@ -74,22 +80,30 @@ export class UnionDecoder implements Decoder<never, never> {
         branch instanceof ObjectDecoder && isRecord(input) ? branch.likeness(input) : 0;
       const [best] = branches.toSorted((a, b) => likeness(b) - likeness(a));
       const isClear = best && (!isRecord(input) || likeness(best) > 0);
-      if (isClear && best.read(input, pass) === misfit) return misfit;
+      if (isClear && best.read(input, pass, anyDepth) === misfit) return misfit;
     } else if (key !== undefined) {
-      if (pass.child(key, new LiteralDecoder(values), input[key]) === misfit) return misfit;
+      if (pass.child(key, new LiteralDecoder(values), input[key], anyDepth) === misfit)
+        return misfit;
     }
     return pass.refuse(this, input);
   }
 }
 
 /** The first branch that fits as sent; or else a repair, where all that succeed agree. */
-function choose(branches: readonly Decoder[], input: unknown, pass: Reading): unknown {
+function choose(
+  branches: readonly Decoder[],
+  input: unknown,
+  pass: Reading,
+  room: number,
+): unknown {
   for (const branch of branches) {
-    const value = branch.read(input, pass.exact);
+    const value = branch.read(input, pass.exact, room);
     if (value !== misfit) return value;
   }
   if (!pass.repairs) return misfit;
-  const readings = branches.map((branch) => branch.read(input, pass)).filter((v) => v !== misfit);
+  const readings = branches
+    .map((branch) => branch.read(input, pass, room))
+    .filter((v) => v !== misfit);
   const agree = readings.length === 1 || new Set(readings.map(fingerprint)).size === 1;
   return agree ? readings[0] : misfit;
 }

@@ -1,19 +1,22 @@
 import type { Encoder, Literal } from "../codec.ts";
 import { isRecord } from "../json.ts";
 import { misfit, put } from "../misfit.ts";
+import {
+  copyRow,
+  type Field,
+  type Fields,
+  isUnset,
+  type Layout,
+  layoutOf,
+  valueOf,
+} from "./fields.ts";
 import { isAlreadyJson, LiteralEncoder } from "./scalars.ts";
-import { Slot } from "./wrappers.ts";
 import type { Writing } from "./writing.ts";
 
-interface Field {
-  readonly key: string;
-  readonly encoder: Encoder;
-  readonly optional: boolean;
-  /** Every object inherits something under this key, such as `constructor`. */
-  readonly inherited: boolean;
-}
+type Data = Record<string, unknown>;
 
-export interface Rest {
+/** An index signature. */
+interface Rest {
   readonly value: Encoder;
   /** Other keys are not declared, and so do not leave. */
   readonly keyPattern: string | undefined;
@@ -26,12 +29,11 @@ export const hidingWeight = 1e14;
 
 export class ObjectEncoder implements Encoder<unknown, never> {
   readonly rest: Rest | undefined;
-  private readonly declared: Readonly<Record<string, Encoder>>;
-  private listed: readonly Field[] | undefined;
-  private hidden: readonly string[] | undefined;
+  private readonly declared: Fields;
+  private laidOut: Layout | undefined;
   private keyPattern: RegExp | undefined;
 
-  constructor(declared: Readonly<Record<string, Encoder>>, rest?: Rest) {
+  constructor(declared: Fields, rest?: Rest) {
     this.declared = declared;
     this.rest = rest;
   }
@@ -39,29 +41,15 @@ export class ObjectEncoder implements Encoder<unknown, never> {
   write(value: unknown, pass: Writing, room: number): unknown {
     if (!this.takes(value)) return pass.refuse(this, value);
     if (room === 0) return pass.refuseDepth();
-    const { fields } = this;
-    if (pass.mayShare && !this.hidden && isExactly(fields, value)) {
-      pass.kept += fields.length;
-      return value;
-    }
-    const output: Record<string, unknown> = {};
-    for (let index = 0; index < fields.length; index++) {
-      const field = fields[index]!;
-      const held = valueOf(field, value);
-      if (field.optional && isUnset(held, field.encoder)) continue;
-      const json = isAlreadyJson(field.encoder, held)
-        ? held
-        : field.encoder.write(held, pass, room - 1);
-      if (json === misfit) return pass.within(field.key);
-      if (field.inherited) put(output, field.key, json);
-      else output[field.key] = json;
-      pass.kept++;
-    }
-    if (this.hidden) pass.kept += this.hiding(value);
-    return this.rest ? this.writeRest(this.rest, value, output, pass, room) : output;
+    const { fields, hidden, isRow } = this.layout;
+    const row = isRow && pass.onlyForText && !this.rest ? copyRow(fields, value, pass) : undefined;
+    const output = row ?? writeByName(fields, value, pass, room - 1);
+    if (output === misfit) return misfit;
+    if (hidden.length > 0) pass.kept += this.hiding(value);
+    return this.rest ? this.writeRest(this.rest, value, output, pass, room - 1) : output;
   }
 
-  takes(value: unknown): value is Record<string, unknown> {
+  takes(value: unknown): value is Data {
     // A record made from one of these would come out empty, with no sign of the loss.
     const isCollection = this.rest && (value instanceof Map || value instanceof Set);
     return isRecord(value) && !isCollection;
@@ -73,7 +61,7 @@ export class ObjectEncoder implements Encoder<unknown, never> {
 
   tags(): Map<string, readonly Literal[]> {
     return new Map(
-      this.fields.flatMap(({ key, encoder, optional }) =>
+      this.layout.fields.flatMap(({ key, encoder, optional }) =>
         encoder instanceof LiteralEncoder && !optional ? [[key, encoder.values]] : [],
       ),
     );
@@ -83,14 +71,14 @@ export class ObjectEncoder implements Encoder<unknown, never> {
    * How strongly this branch of a union claims a value: by the number of its keys that it declares.
    * Hiding one of them outweighs that, and a missing field or a wrong literal makes it negative.
    */
-  claim(value: Record<string, unknown>): number {
+  claim(value: Data): number {
     let count = 0;
     let fits = true;
-    for (const field of this.fields) {
+    for (const field of this.layout.fields) {
       const { encoder } = field;
       const held = valueOf(field, value);
       if (held !== undefined) count++;
-      if (field.optional && isUnset(held, encoder)) continue;
+      if (isUnset(field, held)) continue;
       if (encoder instanceof LiteralEncoder) fits &&= encoder.allows(held);
       else if (held === undefined || held === null) fits &&= encoder.takes(held);
     }
@@ -104,25 +92,12 @@ export class ObjectEncoder implements Encoder<unknown, never> {
   }
 
   /** Made on first use, so that a tool costs little until it is called. */
-  private get fields(): readonly Field[] {
-    return (this.listed ??= this.listFields());
-  }
-
-  private listFields(): Field[] {
-    const { hidden, sent = [] } = Object.groupBy(Object.entries(this.declared), ([, encoder]) =>
-      encoder instanceof Slot && encoder.presence === "hidden" ? "hidden" : "sent",
-    );
-    this.hidden = hidden?.map(([key]) => key);
-    return sent.map(([key, encoder]) => ({
-      key,
-      encoder: encoder instanceof Slot ? encoder.inner : encoder,
-      optional: encoder instanceof Slot,
-      inherited: key in Object.prototype,
-    }));
+  private get layout(): Layout {
+    return (this.laidOut ??= layoutOf(this.declared));
   }
 
   private hiding(value: object): number {
-    return this.hidden?.some((key) => key in value) ? hidingWeight : 0;
+    return this.layout.hidden.some((key) => key in value) ? hidingWeight : 0;
   }
 
   /** Whether the key falls to the index signature. */
@@ -132,18 +107,12 @@ export class ObjectEncoder implements Encoder<unknown, never> {
     return (this.keyPattern ??= new RegExp(this.rest.keyPattern, "u")).test(key);
   }
 
-  private writeRest(
-    rest: Rest,
-    value: object,
-    output: Record<string, unknown>,
-    pass: Writing,
-    room: number,
-  ): unknown {
+  private writeRest(rest: Rest, value: object, output: Data, pass: Writing, room: number): unknown {
     for (const [key, held] of this.entriesOf(value)) {
       if (typeof key !== "string") return pass.refuse(this, key);
       if (held === undefined || !this.covers(key)) continue;
       const before = pass.kept;
-      const json = rest.value.write(held, pass, room - 1);
+      const json = rest.value.write(held, pass, room);
       if (json === misfit) return pass.within(key);
       put(output, key, json);
       pass.kept = before + (pass.kept - before + 1) * entryWeight;
@@ -153,7 +122,7 @@ export class ObjectEncoder implements Encoder<unknown, never> {
 }
 
 export class MapEncoder extends ObjectEncoder {
-  override takes(value: unknown): value is Record<string, unknown> {
+  override takes(value: unknown): value is Data {
     return value instanceof Map;
   }
 
@@ -166,22 +135,22 @@ export class MapEncoder extends ObjectEncoder {
   }
 }
 
-/** Whether the value serializes as its projection would. Checking that costs half of a copy. */
-function isExactly(fields: readonly Field[], value: Record<string, unknown>): boolean {
-  let count = 0;
-  for (const key in value) {
-    const field = fields[count++];
-    if (field?.key !== key || !isAlreadyJson(field.encoder, value[key])) return false;
+function writeByName(
+  fields: readonly Field[],
+  value: Data,
+  pass: Writing,
+  room: number,
+): Data | typeof misfit {
+  const output: Data = {};
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at]!;
+    const held = valueOf(field, value);
+    if (isUnset(field, held)) continue;
+    const json = isAlreadyJson(field.encoder, held) ? held : field.encoder.write(held, pass, room);
+    if (json === misfit) return pass.within(field.key);
+    if (field.inherited) put(output, field.key, json);
+    else output[field.key] = json;
+    pass.kept++;
   }
-  const isPlain = Object.getPrototypeOf(value) === Object.prototype && value.toJSON === undefined;
-  return count === fields.length && isPlain;
-}
-
-function valueOf({ key, inherited }: Field, value: Record<string, unknown>): unknown {
-  return inherited && !Object.hasOwn(value, key) ? undefined : value[key];
-}
-
-/** Databases give `null` for an optional. */
-function isUnset(value: unknown, encoder: Encoder): boolean {
-  return value === undefined || (value === null && !encoder.takes(null));
+  return output;
 }

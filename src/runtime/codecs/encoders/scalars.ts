@@ -93,3 +93,13 @@ export class BuiltinEncoder implements Encoder<unknown, string> {
     return `a ${this.type.name}`;
   }
 }
+
+const primitives = new Set<Encoder>([stringEncoder, numberEncoder, booleanEncoder]);
+
+export function isScalar(encoder: Encoder): boolean {
+  return (
+    primitives.has(encoder) ||
+    encoder instanceof LiteralEncoder ||
+    encoder instanceof BuiltinEncoder
+  );
+}

@@ -2,7 +2,7 @@ import type { Encoder, Problem } from "../codec.ts";
 import { misfit } from "../misfit.ts";
 import { describeKind, formatPath } from "../wording.ts";
 
-export interface Failure {
+interface Failure {
   readonly expected: string;
   readonly received: string;
   /** The path, outermost step first. Each container adds its step on the way out. */
@@ -14,11 +14,13 @@ interface Step {
   readonly next: Step | undefined;
 }
 
+const noFailure: Failure = { expected: "", received: "" };
+
 /** One pass over a result. It stops at the first misfit, so each getter runs about once. */
 export class Writing {
-  /** An object that needs no change may stand in the JSON itself, and not as a copy. */
-  mayShare = false;
-  failure: Failure = { expected: "", received: "" };
+  /** The JSON will be serialized, and not read. */
+  readonly onlyForText: boolean;
+  failure = noFailure;
   /** No other branch of a union can help. */
   tooDeep = false;
   /** A score of the fields that were kept, by which a union compares its branches. */
@@ -26,7 +28,8 @@ export class Writing {
   private readonly maxDepth: number;
   private memory: Map<Encoder, Map<unknown, Attempt>> | undefined;
 
-  constructor(maxDepth: number) {
+  constructor(maxDepth: number, onlyForText: boolean) {
+    this.onlyForText = onlyForText;
     this.maxDepth = maxDepth;
   }
 

@@ -1,10 +1,8 @@
 // Tries a value on the decoder that generated code would make for a shape.
 import type { Decoder } from "../../../../runtime/codecs/codec.ts";
 import * as decode from "../../../../runtime/codecs/decode.ts";
-import { Reading } from "../../../../runtime/codecs/decoders/reading.ts";
 import type { Json } from "../../../../runtime/codecs/json.ts";
-import { misfit } from "../../../../runtime/codecs/misfit.ts";
-import { decodeValue, describeProblems } from "../../../../runtime/codecs/run.ts";
+import { decodeValue, describeProblems, fitsAsSent } from "../../../../runtime/codecs/run.ts";
 import { describeInput } from "../../../../runtime/codecs/wording.ts";
 import { codecOf, type Term } from "../../../model/shape-calls.ts";
 import type { Shape } from "../../../model/shape.ts";
@@ -12,7 +10,7 @@ import type { Shape } from "../../../model/shape.ts";
 /** What is wrong with the value as it stands, with no repair. */
 export function tryValue(shape: Shape, value: Json): string | undefined {
   const decoder = evaluate({ shape }, new Map()) as Decoder;
-  if (decoder.read(value, new Reading()) !== misfit) return undefined;
+  if (fitsAsSent(decoder, value)) return undefined;
   const repaired = decodeValue(decoder, value);
   if (repaired.ok) return `expected ${decoder.expected()}, received ${describeInput(value)}`;
   return describeProblems(repaired.problems.slice(0, 1));

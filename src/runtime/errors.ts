@@ -4,6 +4,13 @@ import type { Traits } from "./operations.ts";
 export interface CallError {
   readonly code: string;
   readonly message: string;
+  /** Under `confirm: "token"`, what the message of a `confirmation_required` offers. */
+  readonly confirmation?: Confirmation;
+}
+
+interface Confirmation {
+  readonly question: string;
+  readonly ticket: string;
 }
 
 // A registered symbol, so that a library with its own copy of mcpgen can throw one too.
@@ -17,7 +24,20 @@ export class ToolError extends Error {
   constructor(message: string, options: { readonly code?: string; readonly cause?: unknown } = {}) {
     super(message, options);
     this.code = options.code ?? "tool_execution_failed";
-    Object.defineProperty(this, toolErrorBrand, { value: true });
+  }
+
+  static {
+    Object.defineProperty(this.prototype, toolErrorBrand, { value: true });
+  }
+}
+
+/** Refuses a call for now, with the ticket that lets it run once the person has agreed. */
+export class TicketOffer extends ToolError {
+  readonly confirmation: Confirmation;
+
+  constructor(message: string, confirmation: Confirmation) {
+    super(message, { code: "confirmation_required" });
+    this.confirmation = confirmation;
   }
 }
 

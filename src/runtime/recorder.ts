@@ -1,6 +1,6 @@
 // The last step: what the caller learns of a failure, and what the log and the counts keep.
 import type { Call, CallRequest } from "./call.ts";
-import { intendedError, isProtocolError, messageOf, stackOf } from "./errors.ts";
+import { intendedError, isProtocolError, messageOf, stackOf, TicketOffer } from "./errors.ts";
 import type { Log } from "./log.ts";
 import type { Failure, Outcome } from "./outcome.ts";
 import type { Secrets } from "./secrets.ts";
@@ -21,6 +21,12 @@ export class Recorder {
 
   /** Turns an exception into what this caller may see of it. */
   failure({ entry, request, stopped }: Call, thrown: unknown, verdict = "failed"): Failure {
+    if (thrown instanceof TicketOffer) {
+      const { error } = this.#redacted(thrown.code, thrown.message);
+      const question = this.#secrets.redact(thrown.confirmation.question);
+      const confirmation = { ...thrown.confirmation, question };
+      return { status: "error", error: { ...error, confirmation } };
+    }
     const intended = intendedError(thrown, entry.operation.throws);
     if (intended) return this.#redacted(intended.code, intended.message);
     if (isProtocolError(thrown)) {

@@ -130,6 +130,7 @@ describe('confirm: "token"', () => {
     const error = errorOf((await call("burn", { path: "a" }, {}, mute)).result);
     expect(error.code).toBe("confirmation_required");
     expect(error.message).toContain("Burn a?");
+    expect(error.confirmation).toEqual({ question: "Burn a?", ticket: ticketIn(error) });
     await call("burn", { path: "a", confirmation: ticketIn(error) }, {}, mute);
     expect(await eventsOf(server)).toEqual(["burn a"]);
   });

@@ -1,7 +1,7 @@
 // The confirm step. Each round of asking is a call of its own, and a ticket joins it to the next.
 import type { Call } from "../../runtime/call.ts";
 import { isRecord, type Json } from "../../runtime/codecs/json.ts";
-import { ToolError } from "../../runtime/errors.ts";
+import { TicketOffer, ToolError } from "../../runtime/errors.ts";
 import { Reply } from "../../runtime/outcome.ts";
 import type { Asking } from "../../runtime/pipeline.ts";
 import type { Core } from "../core.ts";
@@ -95,8 +95,9 @@ class ConfirmStep implements Asking {
       return refusal(`${cannot}\nThe server's owner can let the model ask, with ${setting}.`);
     }
     const ticket = await issueTicket(this.#core.store, call, { [confirmKey]: {} });
-    return refusal(
-      `Ask the person: ${message}\nOnly if they agree, call again with the same arguments and "${confirmationArgument}": "${ticket}".`,
+    return new TicketOffer(
+      `${name} did not run. Ask the person: ${message}\nOnly if they agree, call again with the same arguments and "${confirmationArgument}": "${ticket}".`,
+      { question: message, ticket },
     );
   }
 }

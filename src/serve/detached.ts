@@ -1,6 +1,7 @@
 // A task or a thread runs a method away from its request, with a copy of what the request said.
-import type { Call, Peer } from "../runtime/call.ts";
-import type { ClientLog, Context } from "../runtime/context.ts";
+import type { Call } from "../runtime/call.ts";
+import type { Context } from "../runtime/context.ts";
+import type { Report } from "./rations.ts";
 
 type Mcp = Context["mcp"];
 
@@ -44,45 +45,6 @@ export function detachedMcp(snapshot: McpSnapshot, signal: () => AbortSignal): M
       log: refuse,
       elicitInput: refuse,
       requestSampling: refuse,
-    },
-  };
-}
-
-/** What a method tells its client, on the way from a thread or a task. */
-export interface Report {
-  readonly progress?: {
-    readonly done: number;
-    readonly total?: number | undefined;
-    readonly message?: string | undefined;
-  };
-  readonly log?: readonly [level: keyof ClientLog, data: unknown];
-}
-
-type Reporter = Required<Pick<Peer, "progress" | "log">>;
-
-/** A loop may make millions of reports, and each costs another thread or every replica some time. */
-const rations = {
-  progress: { atFirst: 20, perSecond: 10 },
-  log: { atFirst: 1000, perSecond: 100 },
-};
-
-/** Sends one call's reports. Each kind has its own ration, so that chatter cannot crowd out an error or the end. */
-export function rationed(send: (report: Report) => void): Reporter {
-  const started = performance.now();
-  const sent = new Map<string, number>();
-  function allows(kind: string, { atFirst, perSecond }: typeof rations.log): boolean {
-    const count = (sent.get(kind) ?? 0) + 1;
-    if (count > atFirst + ((performance.now() - started) * perSecond) / 1000) return false;
-    sent.set(kind, count);
-    return true;
-  }
-  return {
-    progress(done, total, message) {
-      if (allows(done === total ? "end" : "step", rations.progress))
-        send({ progress: { done, total, message } });
-    },
-    log(level, data) {
-      if (allows(level, rations.log)) send({ log: [level, data] });
     },
   };
 }

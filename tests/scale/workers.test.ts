@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { rationed } from "../../src/serve/detached.ts";
+import { rationed, rations } from "../../src/serve/rations.ts";
 import { Threads } from "../../src/serve/workers/threads.ts";
 import { connect, errorOf, startNode } from "../support/clients.ts";
 import {
@@ -189,13 +189,14 @@ test("a form, progress and content cross to and from a thread", async () => {
 test("a loop's reports are dropped where they are made, but not an error or the end", () => {
   using _ = vi.spyOn(performance, "now").mockReturnValue(0);
   const sent = [];
-  const { progress, log } = rationed((report) => sent.push(report));
+  const { progress, log } = rationed(rations.scant, (report) => sent.push(report));
   for (let step = 1; step <= 5000; step++) {
     progress(step, 5000);
     log("debug", step);
   }
   log("error", "last");
-  expect(sent).toHaveLength(20 + 1000 + 2);
+  expect(sent).toHaveLength(20 + 1000 + 3);
+  expect(sent.at(-3).log).toEqual(["debug", expect.stringContaining("dropped")]);
   expect(sent.slice(-2)).toEqual([
     { progress: { done: 5000, total: 5000 } },
     { log: ["error", "last"] },

@@ -6,22 +6,18 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Peer } from "../../runtime/call.ts";
 import type { Context } from "../../runtime/context.ts";
+import { rationed, rations, type Report, type Reporter } from "../rations.ts";
 import type { Era } from "../wire/plain.ts";
 import type { Client } from "./client.ts";
 import { showsForms } from "./legacy-questions.ts";
 import type { RequestState } from "./request-state.ts";
-
-/** A loop that reports every step must not bury the client: past these, messages are dropped. */
-const burst = 1000;
-const perSecond = 100;
 
 /** The way back to the client for one request, until it has its answer. */
 export class SdkPeer implements Peer, Disposable {
   mcp: ServerContext;
   resumed: NonNullable<Peer["resumed"]>;
   readonly #client: Client;
-  readonly #started = performance.now();
-  readonly #sent = new Map<string, number>();
+  #reporter: Reporter | undefined;
   #done = -Infinity;
   #isOpen = true;
 
@@ -52,29 +48,16 @@ export class SdkPeer implements Peer, Disposable {
     this.resumed = { ticket, responses: inputResponses ?? {} };
   }
 
-  readonly progress = (progress: number, total?: number, message?: string): void => {
-    const { _meta, notify } = this.mcp.mcpReq;
-    const progressToken = _meta?.progressToken;
+  progress(done: number, total?: number, message?: string): void {
     // The protocol wants each value above the last.
-    const advances = Number.isFinite(progress) && progress > this.#done;
-    if (progressToken === undefined || !advances || !this.#isOpen) return;
-    if (progress !== total && !this.#allows("progress")) return;
-    this.#done = progress;
-    const params = {
-      progressToken,
-      progress,
-      ...(Number.isFinite(total) && { total }),
-      ...(message !== undefined && { message }),
-    };
-    const method = "notifications/progress";
-    if (this.#client.send) this.#client.send({ jsonrpc: "2.0", method, params });
-    else notify({ method, params }).catch(ignoreGoneClient);
-  };
+    const advances = Number.isFinite(done) && done > this.#done;
+    if (!advances || this.mcp.mcpReq._meta?.progressToken === undefined) return;
+    this.#rationed?.progress(done, total, message);
+  }
 
-  readonly log = (level: keyof Context["log"], data: unknown): void => {
-    if (!this.#isOpen || !this.#allows(level)) return;
-    this.mcp.mcpReq.log(level, data ?? null).catch(ignoreGoneClient);
-  };
+  log(level: keyof Context["log"], data: unknown): void {
+    this.#rationed?.log(level, data);
+  }
 
   [Symbol.dispose](): void {
     this.#isOpen = false;
@@ -85,13 +68,26 @@ export class SdkPeer implements Peer, Disposable {
     return envelope?.[key];
   }
 
-  /** Each kind has its own allowance, so that chatter cannot crowd out an error. */
-  #allows(kind: string): boolean {
-    const sent = this.#sent.get(kind) ?? 0;
-    const allowance = burst + ((performance.now() - this.#started) * perSecond) / 1000;
-    if (sent >= allowance) return false;
-    this.#sent.set(kind, sent + 1);
-    return true;
+  get #rationed(): Reporter | undefined {
+    if (!this.#isOpen) return undefined;
+    return (this.#reporter ??= rationed(rations.ample, (report) => this.#send(report)));
+  }
+
+  #send({ progress, log }: Report): void {
+    const { mcpReq } = this.mcp;
+    if (log) mcpReq.log(log[0], log[1] ?? null).catch(ignoreGoneClient);
+    if (!progress) return;
+    const { done, total, message } = progress;
+    this.#done = done;
+    const method = "notifications/progress";
+    const params = {
+      progressToken: mcpReq._meta?.progressToken,
+      progress: done,
+      ...(Number.isFinite(total) && { total }),
+      ...(message !== undefined && { message }),
+    };
+    if (this.#client.send) this.#client.send({ jsonrpc: "2.0", method, params });
+    else mcpReq.notify({ method, params }).catch(ignoreGoneClient);
   }
 }
 

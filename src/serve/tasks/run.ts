@@ -5,7 +5,8 @@ import type { Entry } from "../../runtime/entry.ts";
 import type { Tool } from "../../runtime/operations.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
 import type { Core } from "../core.ts";
-import { detachedMcp, rationed } from "../detached.ts";
+import { detachedMcp } from "../detached.ts";
+import { rationed, rations } from "../rations.ts";
 import { errorResult, toolResult } from "../wire/tool-result.ts";
 import type { Ledger } from "./ledger.ts";
 import { missingCapability, questionOf } from "./questions.ts";
@@ -79,7 +80,9 @@ export class Run {
 
   #prepare({ channel, arguments: args, mcp, responses, isAwaited }: Order): Call {
     const { task, entry, caller } = this.#claimed;
-    const toClient = rationed((report) => isAwaited && this.#ledger.announce(task.id, report));
+    const toClient = rationed(rations.scant, (report) => {
+      if (isAwaited) this.#ledger.announce(task.id, report);
+    });
     const peer: Peer = {
       progress: (done, total, text) => {
         this.#message = describeProgress(done, total, text);

@@ -11,7 +11,8 @@ import {
   type CallError,
   type RpcError,
 } from "../../runtime/errors.ts";
-import type { McpSnapshot, Report } from "../detached.ts";
+import type { McpSnapshot } from "../detached.ts";
+import type { Report } from "../rations.ts";
 
 export interface ThreadData {
   /** The definition's groups that have a `@worker` method. */

@@ -15,7 +15,8 @@ import { Secrets } from "../../runtime/secrets.ts";
 import { makeContext } from "../context.ts";
 import { makeCaller } from "../core.ts";
 import type { Definition } from "../definition.ts";
-import { detachedMcp, rationed } from "../detached.ts";
+import { detachedMcp } from "../detached.ts";
+import { rationed, rations } from "../rations.ts";
 import {
   packThrown,
   type ThreadCall,
@@ -90,7 +91,7 @@ export function serveCalls(definition: Definition): void {
 function prepare(entry: Entry, request: ThreadCall): Call {
   const { channel, caller, responses, mcp } = request;
   const peer: Peer = {
-    ...rationed(emit),
+    ...rationed(rations.scant, emit),
     ...(mcp && { mcp: detachedMcp(mcp, () => call.signal) }),
   };
   const admitted = { responses };

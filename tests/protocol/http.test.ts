@@ -10,7 +10,7 @@ import {
   modern,
   modernPost,
   nextOf,
-  oldClient,
+  legacyClient,
 } from "./support.ts";
 
 const sample = await build();
@@ -33,9 +33,9 @@ beforeEach(async () => (server = await sample.start()));
 const rpc = (method, params, id = 1) => ({ jsonrpc: "2.0", id, method, params });
 const cancel = { method: "notifications/cancelled", params: { requestId: 1 } };
 
-describe("an old-era session", () => {
+describe("a legacy session", () => {
   test("can be asked by a server that never saw its handshake", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const at = await sample.start();
     const stream = await client.call("shred", { path: "a" }, { at });
     const { id } = await nextOf(stream);
@@ -47,7 +47,7 @@ describe("an old-era session", () => {
   test("has a short id whatever the handshake, and can still be asked", async () => {
     const icons = [{ src: `data:image/png;base64,${"A".repeat(50_000)}` }];
     const clientInfo = { name: "\u0001".repeat(500), version: "\u0001".repeat(500), icons };
-    const client = await oldClient(server, { clientInfo });
+    const client = await legacyClient(server, { clientInfo });
     expect(client.session).toMatch(/^v1\.[\w-]{1,1400}$/);
     expect((await nextOf(await client.call("shred", { path: "a" }))).method).toBe(
       "elicitation/create",
@@ -57,7 +57,7 @@ describe("an old-era session", () => {
   test.each(["from-another-server", "v1.bm90IGpzb24", "v1.WzEsMiwzXQ"])(
     "%s is served, but not asked",
     async (id) => {
-      const client = await oldClient(server);
+      const client = await legacyClient(server);
       const reply = await nextOf(
         await client.call("shred", { path: "a" }, { headers: { "mcp-session-id": id } }),
       );
@@ -66,22 +66,22 @@ describe("an old-era session", () => {
   );
 
   test("takes an answer only from the caller and session that were asked", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const stream = await client.call("shred", { path: "a" });
     const { id } = await nextOf(stream);
     await client.send({ id, result: accepted() }, { as: "bob" });
-    await (await oldClient(server)).send({ id, result: accepted() });
+    await (await legacyClient(server)).send({ id, result: accepted() });
     await client.send({ id, result: { action: "decline" } });
     expect(errorOf((await nextOf(stream)).result).code).toBe("confirmation_declined");
     expect(await eventsOf(server)).toEqual([]);
   });
 
   test("is cancelled only by its own caller, and then gets no answer", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const stream = await client.call("hang");
     await nextOf(stream);
     await client.send(cancel, { as: "bob" });
-    await (await oldClient(server)).send(cancel);
+    await (await legacyClient(server)).send(cancel);
     expect(await eventsOf(server)).toEqual([]);
     await client.send(cancel);
     expect(await Array.fromAsync(stream)).toEqual([]);
@@ -89,7 +89,7 @@ describe("an old-era session", () => {
   });
 
   test("a cancellation withdraws the question, and a late answer runs nothing", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const stream = await client.call("shred", { path: "a" });
     const { id } = await nextOf(stream);
     await client.send(cancel);
@@ -100,7 +100,7 @@ describe("an old-era session", () => {
   });
 
   test("an answer after a disconnect runs nothing", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const controller = new AbortController();
     const { id } = await nextOf(
       await client.call("shred", { path: "a" }, { signal: controller.signal }),
@@ -112,7 +112,7 @@ describe("an old-era session", () => {
   });
 
   test("keeps its log level to itself", async () => {
-    const [quiet, other] = [await oldClient(server), await oldClient(server)];
+    const [quiet, other] = [await legacyClient(server), await legacyClient(server)];
     await nextOf(await quiet.request("logging/setLevel", { level: "error" }));
     expect(
       (await nextOf(await quiet.request("logging/setLevel", { level: "loud" }))).error.code,
@@ -124,7 +124,7 @@ describe("an old-era session", () => {
   });
 
   test("hears each notice on one stream, and only what its caller may read", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const uri = "lib://payroll/ann";
     await nextOf(await client.request("resources/subscribe", { uri }, { as: "ann payroll" }));
     const old = await client.listen({ as: "ann payroll" });
@@ -167,7 +167,7 @@ describe("two replicas with one store", () => {
   });
 
   test("pass on an answer and a cancellation", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const asking = await client.call("shred", { path: "a" });
     await client.send({ id: (await nextOf(asking)).id, result: accepted() }, { at });
     expect(await Array.fromAsync(asking)).toMatchObject([{ result: {} }]);
@@ -179,7 +179,7 @@ describe("two replicas with one store", () => {
   });
 
   test("share subscriptions, log levels and streams", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const uri = "lib://welcome";
     await nextOf(await client.request("resources/subscribe", { uri }));
     await nextOf(await client.request("logging/setLevel", { level: "error" }));
@@ -232,7 +232,7 @@ describe("the boundary", () => {
       expect((await modern(server, ...request)).error.data.code).toBe("permission_denied");
       expect((await modern(server, ...request, payroll)).result).toBeDefined();
     }
-    const old = await oldClient(server);
+    const old = await legacyClient(server);
     const subscribing = await old.request("resources/subscribe", { uri: "lib://payroll/ann" });
     expect((await nextOf(subscribing)).error.data.code).toBe("permission_denied");
     const list = async (options) =>
@@ -281,7 +281,7 @@ describe("the boundary", () => {
   });
 
   test("a flood of progress is thinned, but its end arrives", async () => {
-    const messages = await Array.fromAsync(await (await oldClient(server)).call("flood"));
+    const messages = await Array.fromAsync(await (await legacyClient(server)).call("flood"));
     expect(messages.length).toBeLessThan(10_000);
     expect(messages.at(-2).params.progress).toBe(100_000);
   });
@@ -310,7 +310,7 @@ describe("a running server", () => {
 
   test("announces add and remove in both eras, and a call in flight finishes", async () => {
     const added = await extra.start();
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const streams = [await client.listen(), await listen(server)];
     server.add(added);
     const call = await client.call("slow");
@@ -335,7 +335,7 @@ describe("a running server", () => {
   });
 
   test("ends its streams and open questions when it closes", async () => {
-    const client = await oldClient(server);
+    const client = await legacyClient(server);
     const streams = [await listen(server), await client.call("shred", { path: "a" })];
     await nextOf(streams[1]);
     await server.close();

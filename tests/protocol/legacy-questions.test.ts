@@ -1,7 +1,7 @@
-// Questions to an old-era client, which are put while its request waits.
+// Questions to a legacy client, which are put while its request waits.
 import { beforeEach, expect, test } from "vitest";
 import { errorOf } from "../support/clients.ts";
-import { build, nextOf, oldClient } from "./support.ts";
+import { build, nextOf, legacyClient } from "./support.ts";
 
 const project = await build({
   "asker.ts": `
@@ -61,7 +61,7 @@ let server;
 let client;
 beforeEach(async () => {
   server = await project.start();
-  client = await oldClient(server, { capabilities });
+  client = await legacyClient(server, { capabilities });
 });
 
 /** Everything on a call's stream, with `answer` giving the reply to each question, if any. */
@@ -92,7 +92,7 @@ test("so does a resource's, and one in an envelope", async () => {
   const { error } = (await converse(reading, () => broken)).at(-1);
   expect(error.data).toEqual({ code: "confirmation_required" });
 
-  client = await oldClient(await project.start({ envelope: true }));
+  client = await legacyClient(await project.start({ envelope: true }));
   const { result } = (await converse(client.call("wipe", {}), () => broken)).at(-1);
   expect(result.structuredContent.error.code).toBe("confirmation_required");
 });
@@ -114,7 +114,7 @@ test.each([
   ["sample", {}, "sampling"],
   ["tools", { sampling: {} }, "sampling.tools"],
 ])("%s is not asked of a client with only %j", async (key, declared, missing) => {
-  client = await oldClient(server, { capabilities: declared });
+  client = await legacyClient(server, { capabilities: declared });
   const [, { result }] = await converse(client.call("ask", { keys: [key] }), () => broken);
   expect(errorOf(result)).toEqual({
     code: "unavailable",

@@ -9,7 +9,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { mount } from "mcpgen/sdk";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { errorOf } from "../support/clients.ts";
 import { accepted, build, eventsOf, modern } from "./support.ts";
 
@@ -206,6 +206,13 @@ test.each(["legacy", "modern"])(
     expect(await eventsOf(server)).toEqual(["shred a 1"]);
   },
 );
+
+test("the resources and prompts that are left out are named, once", () => {
+  using write = vi.spyOn(server.serving().log, "write");
+  for (const _ of [1, 2]) mount(server, new McpServer(info));
+  const names = expect.arrayContaining(["welcome", "review"]);
+  expect(write.mock.calls).toEqual([["warn", expect.stringContaining("only tools"), { names }]]);
+});
 
 test("anything but an McpServer is refused", () => {
   expect(() => mount(server, new McpServer(info).server)).toThrow(/mount needs an McpServer/);

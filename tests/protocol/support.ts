@@ -81,8 +81,8 @@ export async function modern(...parameters) {
   return (await Array.fromAsync(messagesOf(await modernPost(...parameters)))).at(-1);
 }
 
-/** An old-era client, by hand. Each request may name another server (`at`) or caller (`as`). */
-export async function oldClient(server, handshake = {}) {
+/** A legacy client, by hand. Each request may name another server (`at`) or caller (`as`). */
+export async function legacyClient(server, handshake = {}) {
   const params = {
     protocolVersion: "2025-11-25",
     capabilities: { elicitation: {} },
@@ -105,6 +105,10 @@ export async function oldClient(server, handshake = {}) {
     request,
     call: (name, args, options) =>
       request("tools/call", { name, arguments: args, _meta: { progressToken: 7 } }, options),
-    listen: async (options) => messagesOf(await send(undefined, { method: "GET", ...options })),
+    listen: async (options) => noticesOf(await send(undefined, { method: "GET", ...options })),
   };
+}
+
+async function* noticesOf(response) {
+  for await (const message of messagesOf(response)) if (message.method !== "ping") yield message;
 }

@@ -2,7 +2,7 @@ import type { Caller } from "../../runtime/caller.ts";
 import type { Core } from "../core.ts";
 import type { RequestId } from "../wire/json-rpc.ts";
 
-/** Old-era HTTP cancels by a second POST, which may reach another replica. */
+/** Legacy HTTP cancels by a second POST, which may reach another replica. */
 export interface Cancellations {
   /** Gives the function that stops watching. */
   watch(caller: Caller, session: string, id: RequestId, cancel: () => void): () => void;

@@ -1,4 +1,4 @@
-// An old-era session id carries its own handshake, so any replica can serve it, even after a
+// A legacy session id carries its own handshake, so any replica can serve it, even after a
 // restart. It needs no signature: it holds only what the client said of itself.
 import { isRecord } from "../../runtime/codecs/json.ts";
 

@@ -8,9 +8,9 @@ export interface Client {
   readonly core: Core;
   readonly channel: Channel;
   readonly caller: Caller;
-  /** What it declared in an old-era handshake. */
+  /** What it declared in a legacy handshake. */
   readonly capabilities: () => ClientCapabilities | undefined;
-  /** Where an old-era client's subscriptions are kept. */
+  /** Where a legacy client's subscriptions are kept. */
   readonly subscriptions?: Subscriptions | undefined;
   /** Writes a notification straight to the client, where there is such a way. */
   readonly send?: (notification: object) => void;

@@ -1,4 +1,4 @@
-// The old era has no `input_required`, so each question goes out as a request of the server's.
+// The legacy era has no `input_required`, so each question goes out as a request of the server's.
 // The SDK can do that too, but only on its current line, and its failures carry no code.
 import {
   specTypeSchemas,
@@ -61,7 +61,7 @@ function lackFor(question: InputRequest, declared: ClientCapabilities): string |
   return usesTools && !declared.sampling.tools ? "sampling.tools" : undefined;
 }
 
-/** In the old era, a URL to visit has an id. */
+/** In the legacy era, a URL to visit has an id. */
 function asRequest(question: InputRequest): InputRequest {
   if (question.method !== "elicitation/create" || question.params.mode !== "url") return question;
   const params = Object.assign({ elicitationId: crypto.randomUUID() }, question.params);

@@ -1,4 +1,4 @@
-// A POST for the SDK. The modern era is the SDK's own handler; the old one needs a transport of ours.
+// A POST for the SDK. The modern era is the SDK's own handler; the legacy one needs a transport of ours.
 import {
   classifyInboundRequest,
   createMcpHandler,
@@ -11,7 +11,7 @@ import type { Core } from "../core.ts";
 import { modernVersion, readPlain } from "../wire/plain.ts";
 import { eventOf, narrowListen } from "./changes.ts";
 import { logSdkError } from "./errors.ts";
-import { LegacyPosts } from "./legacy-http/posts.ts";
+import { LegacyRequests } from "./legacy-http/requests.ts";
 import { acceptsOf, refuse } from "./responses.ts";
 import { methodOf, SdkServer } from "./server.ts";
 
@@ -20,7 +20,7 @@ const maxSubscriptions = 10_000;
 
 export class Posts {
   readonly #core: Core;
-  readonly #legacy: LegacyPosts;
+  readonly #legacy: LegacyRequests;
   readonly #modern: Readonly<Record<"streaming" | "json" | "listening", McpHttpHandler>>;
   /** What the SDK's factory needs to know of a request. */
   readonly #requests = new WeakMap<Request, { caller: Caller; body: unknown }>();
@@ -29,7 +29,7 @@ export class Posts {
 
   constructor(core: Core) {
     this.#core = core;
-    this.#legacy = new LegacyPosts(core, (work) => this.#track(work));
+    this.#legacy = new LegacyRequests(core, (work) => this.#track(work));
     const bus: NonNullable<CreateMcpHandlerOptions["bus"]> = {
       publish: () => {},
       subscribe: (listener) => core.onChange((change) => listener(eventOf(change))),
@@ -43,7 +43,7 @@ export class Posts {
     };
   }
 
-  /** @param cancelled - The ids of the old-era requests that have been cancelled so far. */
+  /** @param cancelled - The ids of the legacy requests that have been cancelled so far. */
   handle(
     request: Request,
     caller: Caller,
@@ -108,7 +108,7 @@ export class Posts {
   }
 }
 
-/** An old-era body is valid JSON-RPC: whatever is not, the modern handler refuses. */
+/** A legacy body is valid JSON-RPC: whatever is not, the modern handler refuses. */
 function isLegacy({ headers }: Request, body: unknown): boolean {
   const version = headers.get("mcp-protocol-version");
   // The SDK's verdict costs several parses, so the plain cases skip it.

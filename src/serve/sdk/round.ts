@@ -1,5 +1,5 @@
 // One request's way through the pipeline. A round that ends in a question is joined to the next by
-// signed state in the modern era, and in the old one by waiting here for the answer.
+// signed state in the modern era, and in the legacy one by waiting here for the answer.
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import type { Call } from "../../runtime/call.ts";
 import { isTool, type Entry } from "../../runtime/entry.ts";
@@ -15,7 +15,7 @@ import { putQuestions } from "./legacy-questions.ts";
 import { SdkPeer } from "./peer.ts";
 import { signState, verifyState, type RequestState } from "./request-state.ts";
 
-/** How many times one request of an old-era client may stop to ask. */
+/** How many times one request of a legacy client may stop to ask. */
 const mostRounds = 32;
 
 let tasks: Promise<typeof Tasks> | undefined;
@@ -97,7 +97,7 @@ function unanswered({ entry: { name } }: Call, question: Reply, reason: string):
 }
 
 /** A last round, which runs no method, has the failure redacted, logged and counted like any other. */
-function fail({ pipeline }: Core, call: Call, error: ToolError): Promise<Outcome> {
+async function fail({ pipeline }: Core, call: Call, error: ToolError): Promise<Outcome> {
   const request = {
     ...call.request,
     arguments: call.sent,

@@ -28,8 +28,10 @@ export class EventStream {
     this.response = new Response(body, { headers });
   }
 
-  send(message: object): void {
-    this.#write(`event: message\ndata: ${JSON.stringify(message)}\n\n`);
+  /** @param id - What the client sends back as `Last-Event-ID`, when it reconnects. */
+  send(message: object, id?: string): void {
+    const idLine = id === undefined ? "" : `id: ${id}\n`;
+    this.#write(`event: message\n${idLine}data: ${JSON.stringify(message)}\n\n`);
   }
 
   /** Some servers send the headers only with the first bytes. */

@@ -20,7 +20,7 @@ export interface ExchangeParts {
 }
 
 /**
- * The transport for one old-era POST. It answers with plain JSON, unless there is something to
+ * The transport for one legacy POST. It answers with plain JSON, unless there is something to
  * say before the result: then it opens a stream.
  */
 export class Exchange implements Transport {

@@ -1,4 +1,4 @@
-// What an old-era client sets for later requests. It is in the store, as those may reach any replica.
+// What a legacy client sets for later requests. It is in the store, as those may reach any replica.
 import type { Caller } from "../../../runtime/caller.ts";
 import type { Store } from "../../store/store.ts";
 import type { Subscriptions } from "../client.ts";
@@ -6,7 +6,7 @@ import type { Subscriptions } from "../client.ts";
 const { hash } = process.getBuiltinModule("node:crypto");
 
 /** No request says that a session is over, so what it set is kept this long. */
-const keptMs = 30 * 24 * 3_600_000;
+export const keptMs = 30 * 24 * 3_600_000;
 
 export class StoredSession implements Subscriptions {
   readonly id: string;
@@ -40,10 +40,12 @@ export class StoredSession implements Subscriptions {
       this.#store.put(watchedKey(uri), true, keptMs),
       this.#store.put(this.#subscriptionKey(uri), true, keptMs, `subscriptions:${this.caller.id}`),
     ]);
+    this.#store.publish("subscription", [this.key, uri, true]);
   }
 
   async delete(uri: string): Promise<void> {
-    await this.#store.take(this.#subscriptionKey(uri));
+    const was = await this.#store.take(this.#subscriptionKey(uri));
+    if (was) this.#store.publish("subscription", [this.key, uri, false]);
   }
 
   async has(uri: string): Promise<boolean> {

@@ -38,6 +38,15 @@ export function mount(server: ServerHandle, sdkServer: SdkMcpServer): void {
     wrapHandlers(core, sdk, () => v1Line(sdkServer), new Set());
   }
   announceChanges(core, new WeakRef(sdk));
+  core.part(warnOfUnmounted);
+}
+
+/** A part, so that it speaks once, however many SDK servers the app makes. */
+function warnOfUnmounted({ registry, log }: Core): object {
+  const names = [...registry.all("resource"), ...registry.all("prompt")].map(({ name }) => name);
+  const message = "mount serves only tools, and leaves out these resources and prompts";
+  if (names.length > 0) log.write("warn", message, { names });
+  return {};
 }
 
 /** @param standIns - Registered with the SDK only to have their headers checked. */

@@ -1,4 +1,4 @@
-// Old-era POSTs. Each gets an SDK server of its own, which is told the handshake from the session id.
+// Legacy POSTs. Each gets an SDK server of its own, which is told the handshake from the session id.
 import type {
   JSONRPCMessage,
   JSONRPCRequest,
@@ -6,13 +6,13 @@ import type {
   RequestId,
 } from "@modelcontextprotocol/server";
 import type { Caller } from "../../../runtime/caller.ts";
+import { talksBack } from "../../../runtime/entry.ts";
 import type { Core } from "../../core.ts";
 import { createCancellations, type Cancellations } from "../../http/cancellations.ts";
 import { openSession, readSession, sessionHeader } from "../../http/session.ts";
 import { catalogOf } from "../../wire/catalog.ts";
 import { rpcCodes } from "../../wire/json-rpc.ts";
 import { maskedError } from "../errors.ts";
-import { talksBack } from "../../../runtime/entry.ts";
 import { accept, acceptsOf, refuse } from "../responses.ts";
 import { SdkServer } from "../server.ts";
 import { Exchange } from "./exchange.ts";
@@ -25,7 +25,7 @@ const largestBatch = 100;
 
 const shuttingDown = "The server is shutting down.";
 
-export class LegacyPosts {
+export class LegacyRequests {
   readonly #core: Core;
   readonly #relay: AnswerRelay;
   readonly #cancellations: Cancellations;

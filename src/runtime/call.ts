@@ -58,6 +58,8 @@ export class Call implements Invocation {
   args: unknown;
   responses: Responses;
   answers: Readonly<Record<string, unknown>> = nothing;
+  /** Whether it counts towards `maxInFlight`. */
+  hasSlot = false;
   /** Whether the method has been entered. */
   begun = false;
   /** Why the call was stopped, if it was. */

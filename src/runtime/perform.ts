@@ -4,6 +4,7 @@ import { isTool, methodOf, type Source } from "./entry.ts";
 import { runMiddleware, type MiddlewareCall } from "./middleware.ts";
 import { Reply, type Outcome } from "./outcome.ts";
 import { measureResult, projectResult, type ResultLimits } from "./results.ts";
+import type { Soon } from "./soon.ts";
 
 export interface Performer {
   /** The server's own source, whose middleware wraps every call. */
@@ -17,8 +18,8 @@ export interface Performer {
   readonly offload: (call: Call) => Promise<unknown>;
 }
 
-/** A method that returns at once needs no timer. For the others, the pipeline clears `call.timer`. */
-export function perform(call: Call, performer: Performer): Outcome | Promise<Outcome> {
+/** A method that returns at once needs no timer. For the others, `InFlight` clears `call.timer`. */
+export function perform(call: Call, performer: Performer): Soon<Outcome> {
   const { limits } = performer;
   const { entry } = call;
   const home = performer.home();

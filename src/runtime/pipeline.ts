@@ -6,6 +6,7 @@ import { nearest } from "./codecs/nearest.ts";
 import type { Context } from "./context.ts";
 import type { Entry } from "./entry.ts";
 import { ToolError } from "./errors.ts";
+import type { InFlight } from "./in-flight.ts";
 import type { RateLimits } from "./limits.ts";
 import type { Tool } from "./operations.ts";
 import type { Failure, Outcome, Reply } from "./outcome.ts";
@@ -13,6 +14,7 @@ import { perform, type Performer } from "./perform.ts";
 import type { Policy } from "./policy.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Registry } from "./registry.ts";
+import type { Soon } from "./soon.ts";
 
 /** The confirm step, for an operation with `@confirm` or an `Elicit` parameter. */
 export interface Asking {
@@ -27,25 +29,18 @@ export interface PipelineParts extends Performer {
   readonly policy: Policy;
   readonly rateLimits: RateLimits;
   readonly recorder: Recorder;
-  readonly limits: Performer["limits"] & { readonly maxInFlight: number };
+  readonly inFlight: InFlight;
   readonly makeContext: (call: Call) => Context;
   readonly asking: () => Promise<Asking>;
   /** Wraps a call in a span, or just runs it. */
-  readonly trace: (call: Call, run: (call: Call) => Promise<Outcome>) => Promise<Outcome>;
+  readonly trace: (call: Call, run: (call: Call) => Soon<Outcome>) => Soon<Outcome>;
 }
 
 export class Pipeline {
   readonly #parts: PipelineParts;
-  /** Calls whose methods have not settled, though they may have been answered. */
-  readonly #running = new Set<Call>();
-  #closed = false;
 
   constructor(parts: PipelineParts) {
     this.#parts = parts;
-  }
-
-  get inFlight(): number {
-    return this.#running.size;
   }
 
   findTool(name: string, channel: Channel): Entry<Tool> | undefined {
@@ -54,10 +49,9 @@ export class Pipeline {
     return isKnown ? entry : undefined;
   }
 
-  callTool(name: string, request: CallRequest): Promise<Outcome> {
+  callTool(name: string, request: CallRequest): Soon<Outcome> {
     const entry = this.findTool(name, request.channel);
-    if (entry) return this.run(this.prepare(entry, request));
-    return Promise.resolve(this.#toolNotFound(name, request));
+    return entry ? this.run(this.prepare(entry, request)) : this.#toolNotFound(name, request);
   }
 
   /** Makes a call that can be cancelled, for `run`. */
@@ -65,90 +59,55 @@ export class Pipeline {
     return new Call(entry, request, this.#parts.makeContext);
   }
 
-  /** Never rejects. */
-  run(call: Call): Promise<Outcome> {
+  /** Never fails. A call that has nothing to wait for is answered at once, and costs no promise. */
+  run(call: Call): Soon<Outcome> {
     return this.#parts.trace(call, this.#answer);
   }
 
-  /** Resolves once the methods that are running now have settled. */
-  async settled(which: (call: Call) => boolean = () => true): Promise<void> {
-    const calls = [...this.#running].filter(which);
-    await Promise.all(calls.map((call) => (call.settled ??= Promise.withResolvers()).promise));
-  }
-
-  /** Stops the calls that are left, and refuses new ones. */
-  close(): void {
-    this.#closed = true;
-    for (const call of this.#running) call.stop("unavailable", "The server is shutting down.");
-  }
-
-  /** Answers with whichever comes first: the method's end, or a timeout or cancellation. */
-  readonly #answer = (call: Call): Promise<Outcome> =>
-    new Promise((resolve) => {
-      const { recorder } = this.#parts;
-      const { signal } = call.request;
-      const started = performance.now();
-      const cancel = signal && ((): void => call.cancel());
-      const answer = (outcome: Outcome): void => {
-        call.onStop = undefined;
-        if (cancel) signal.removeEventListener("abort", cancel);
-        recorder.finished(call, outcome, started);
-        resolve(outcome);
-      };
-      if (signal?.aborted) call.cancel();
-      else if (cancel) signal.addEventListener("abort", cancel);
-      call.onStop = (reason) => answer(recorder.failure(call, reason));
-      void this.#pass(call, (outcome) =>
-        call.onStop ? answer(outcome) : recorder.finishedLate(call, outcome),
-      );
-    });
-
-  async #pass(call: Call, done: (outcome: Outcome) => void): Promise<void> {
-    const { rateLimits, recorder, limits } = this.#parts;
-    const { entry, request } = call;
-    let outcome: Outcome | undefined;
+  readonly #answer = (call: Call): Soon<Outcome> => {
+    const { recorder, inFlight } = this.#parts;
+    if (call.request.signal?.aborted) call.cancel();
+    const started = performance.now();
+    let outcome: Soon<Outcome>;
     try {
-      this.#permit(call);
-      const asking = entry.asksFirst && !request.admitted ? await this.#parts.asking() : undefined;
-      const isPaid = request.admitted !== undefined || (asking && (await asking.resume(call)));
-      const charging = isPaid ? undefined : rateLimits.charge(call);
-      if (charging) await charging;
-      decodeCall(call, limits.maxDepth);
-      if (asking) outcome = await asking.settle(call);
-      if (!outcome) {
-        if (entry.asksFirst) decodeAnswers(call);
-        if (call.stopped) throw call.stopped;
-        const performing = request.defer ? request.defer(call) : perform(call, this.#parts);
-        outcome = performing instanceof Promise ? await performing : performing;
-      }
+      outcome = this.#pass(call);
     } catch (thrown) {
       outcome = recorder.failure(call, thrown);
     }
-    try {
-      if (call.disposables) await call.disposables.disposeAsync();
-    } catch (thrown) {
-      const failure = recorder.failure(call, thrown, "did run, but cleaning up after it failed");
-      if (outcome.status !== "error") outcome = failure;
-    }
-    clearTimeout(call.timer);
-    this.#running.delete(call);
-    done(outcome);
-    call.settled?.resolve();
-  }
+    if (outcome instanceof Promise) return inFlight.wait(call, outcome, started);
+    recorder.finished(call, outcome, started);
+    inFlight.release(call);
+    return outcome;
+  };
 
-  /** Checks the mode and the scopes, and takes a slot. */
-  #permit(call: Call): void {
-    const { policy, limits } = this.#parts;
+  #pass(call: Call): Soon<Outcome> {
+    const { policy, inFlight } = this.#parts;
     const denial = policy.denial(call.entry, call.caller);
     if (denial) throw new ToolError(denial, { code: "permission_denied" });
-    if (this.#closed) throw new ToolError("The server has shut down.", { code: "unavailable" });
-    if (this.#running.size >= limits.maxInFlight && !call.request.admitted) {
-      throw new ToolError(
-        `The server is busy with ${limits.maxInFlight} calls (maxInFlight). Try again shortly.`,
-        { code: "unavailable" },
-      );
-    }
-    this.#running.add(call);
+    inFlight.takeSlot(call);
+    const asks = call.entry.asksFirst && !call.request.admitted;
+    const admitting = asks ? this.#admitAndAsk(call) : this.#admit(call);
+    return admitting ? admitting.then((reply) => reply ?? this.#begin(call)) : this.#begin(call);
+  }
+
+  /** Charges the rate limits, then decodes. It waits only where a limiter is remote. */
+  #admit(call: Call, isPaid = call.request.admitted !== undefined): Promise<void> | void {
+    const { rateLimits, limits } = this.#parts;
+    const charging = isPaid ? undefined : rateLimits.charge(call);
+    if (charging) return charging.then(() => decodeCall(call, limits.maxDepth));
+    decodeCall(call, limits.maxDepth);
+  }
+
+  async #admitAndAsk(call: Call): Promise<Reply | undefined> {
+    const asking = await this.#parts.asking();
+    await this.#admit(call, await asking.resume(call));
+    return asking.settle(call);
+  }
+
+  #begin(call: Call): Soon<Outcome> {
+    if (call.entry.asksFirst) decodeAnswers(call);
+    if (call.stopped) throw call.stopped;
+    return call.request.defer ? call.request.defer(call) : perform(call, this.#parts);
   }
 
   #toolNotFound(name: string, request: CallRequest): Failure {

@@ -2,6 +2,7 @@ import type { Channel } from "../runtime/call.ts";
 import type { Caller } from "../runtime/caller.ts";
 import type { Entry, Kind, OperationsByKind, Source } from "../runtime/entry.ts";
 import type { ServerHandle, Status } from "../runtime/handle.ts";
+import { InFlight } from "../runtime/in-flight.ts";
 import { RateLimits } from "../runtime/limits.ts";
 import { Pipeline } from "../runtime/pipeline.ts";
 import { Policy } from "../runtime/policy.ts";
@@ -41,6 +42,10 @@ export interface Part extends Partial<AsyncDisposable> {
 /** After an abort, methods get this long to notice before their services are disposed. */
 const abortGraceMs = 200;
 
+// Kept, as each `import()` would resolve its path again.
+let asking: Promise<typeof import("./asking/asking.ts")> | undefined;
+let pool: Promise<typeof import("./workers/pool.ts")> | undefined;
+
 /** A server under one set of settings: what every transport works with. */
 export class Core {
   readonly settings: Settings;
@@ -51,6 +56,7 @@ export class Core {
   readonly log: Logger;
   readonly policy: Policy;
   readonly pipeline: Pipeline;
+  readonly inFlight: InFlight;
   readonly info: { readonly name: string; readonly version: string };
   readonly infoText: string;
   /** The caller on stdio, on HTTP with no auth, and by default in `execute()`. */
@@ -77,6 +83,7 @@ export class Core {
     this.infoText = JSON.stringify(this.info);
     this.localCaller = makeCaller({ id: "local", scopes: settings.scopes });
     this.#recorder = new Recorder(this.log, this.secrets);
+    this.inFlight = new InFlight(settings.maxInFlight, this.#recorder);
     this.pipeline = new Pipeline({
       registry: this.registry,
       home: (): Source => host.application.source,
@@ -85,10 +92,12 @@ export class Core {
         this.store.limiter(name, rate),
       ),
       recorder: this.#recorder,
+      inFlight: this.inFlight,
       limits: settings,
       makeContext: (call) => makeContext(this, call),
-      asking: async () => this.part((await import("./asking/asking.ts")).createAsking),
-      offload: async (call) => this.part((await import("./workers/pool.ts")).createPool).run(call),
+      asking: async () => this.part((await (asking ??= import("./asking/asking.ts"))).createAsking),
+      offload: async (call) =>
+        this.part((await (pool ??= import("./workers/pool.ts"))).createPool).run(call),
       trace,
     });
   }
@@ -134,7 +143,7 @@ export class Core {
       tools: this.visible("tool", "stdio", caller).map(({ name }) => name),
       calls: this.#recorder.calls,
       errors: this.#recorder.errors,
-      inFlight: this.pipeline.inFlight,
+      inFlight: this.inFlight.count,
     };
   }
 
@@ -153,11 +162,11 @@ export class Core {
     const finish = async (): Promise<void> => {
       await Promise.allSettled([accepted, ...parts]);
       // A change that was given up may still be under way, and should not be cut off.
-      await this.pipeline.settled((call) => !call.stopped || call.entry.mode !== "read");
+      await this.inFlight.settled((call) => !call.stopped || call.entry.mode !== "read");
     };
     await atMost(graceMs, finish());
-    this.pipeline.close();
-    await atMost(abortGraceMs, this.pipeline.settled());
+    this.inFlight.close();
+    await atMost(abortGraceMs, this.inFlight.settled());
   }
 
   async close(): Promise<void> {

@@ -118,7 +118,7 @@ export class GeneratedServer implements Server {
     this.remove(this);
     this.add(next);
     this.#host.application = generated(next).application;
-    await this.#core.pipeline.settled((call) => call.entry.source === old.source);
+    await this.#core.inFlight.settled((call) => call.entry.source === old.source);
     await old.disposables.disposeAsync();
   }
 

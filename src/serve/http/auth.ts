@@ -1,5 +1,6 @@
 import type { Caller } from "../../runtime/caller.ts";
 import { stackOf } from "../../runtime/errors.ts";
+import type { Soon } from "../../runtime/soon.ts";
 import { makeCaller, type Core } from "../core.ts";
 import type { AuthFunction } from "../settings/options.ts";
 import type { Settings } from "../settings/table.ts";
@@ -8,7 +9,7 @@ import type { Inbound } from "./exchange.ts";
 import { createJwtVerifier } from "./jwt.ts";
 
 /** Gives a request's caller, or throws a `Refusal`. */
-export type Authenticate = (inbound: Inbound) => Caller | Promise<Caller>;
+export type Authenticate = (inbound: Inbound) => Soon<Caller>;
 
 export function requiresAuth({ apiKey, auth }: Settings): boolean {
   return apiKey !== undefined || (auth !== undefined && auth !== "none");

@@ -64,11 +64,10 @@ export function refuseSize(limit: number): Refusal {
   return new Refusal(413, tooLarge(limit));
 }
 
-const utf8 = new TextDecoder();
-
-export function parseBody(chunks: readonly Uint8Array[]): unknown {
+export function parseBody(text: string): unknown {
   try {
-    return JSON.parse(utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+    // Trimming takes a BOM too.
+    return JSON.parse(text.trim());
   } catch {
     throw new Refusal(400, parseError);
   }

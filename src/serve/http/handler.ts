@@ -1,4 +1,6 @@
+import type { Caller } from "../../runtime/caller.ts";
 import { stackOf } from "../../runtime/errors.ts";
+import { andThen, type Soon } from "../../runtime/soon.ts";
 import type { Core } from "../core.ts";
 import { rpcCodes } from "../wire/json-rpc.ts";
 import { createAuthenticator } from "./auth.ts";
@@ -21,7 +23,7 @@ export function createHandler(core: Core, mcpPath?: string): (inbound: Inbound) 
   const isAt = (path: string, route: string): boolean =>
     mcpPath ? path === route : path.endsWith(route);
 
-  async function route(inbound: Inbound): Promise<Answer> {
+  function route(inbound: Inbound): Soon<Answer> {
     const { method, path } = inbound;
     const isRead = method === "GET" || method === "HEAD";
     // A load balancer probes by address, and the answer tells nothing.
@@ -38,18 +40,24 @@ export function createHandler(core: Core, mcpPath?: string): (inbound: Inbound) 
       throw new Refusal(404, `Not found. The MCP endpoint is ${mcpPath}.`);
     }
 
-    const authenticated = authenticate(inbound);
-    const caller = authenticated instanceof Promise ? await authenticated : authenticated;
-    if (isStatus) return jsonAnswer(200, JSON.stringify(core.status(caller)));
+    return andThen(authenticate(inbound), (caller) =>
+      isStatus ? jsonAnswer(200, JSON.stringify(core.status(caller))) : serveMcp(inbound, caller),
+    );
+  }
+
+  function serveMcp(inbound: Inbound, caller: Caller): Soon<Answer> {
+    const { method } = inbound;
     if (method === "GET" || method === "DELETE") return answerMcp(core, inbound, caller, undefined);
-    if (method !== "POST")
+    if (method !== "POST") {
       throw new Refusal(405, "Method not allowed.", { allow: "GET, POST, DELETE" });
+    }
     if (!/^application\/json\s*(;|$)/i.test(inbound.header("content-type") ?? "")) {
       throw new Refusal(415, "Unsupported Media Type: Content-Type must be application/json");
     }
-    if (Number(inbound.header("content-length")) > maxMessageBytes)
+    if (Number(inbound.header("content-length")) > maxMessageBytes) {
       throw refuseSize(maxMessageBytes);
-    return answerMcp(core, inbound, caller, await inbound.body(maxMessageBytes));
+    }
+    return inbound.body(maxMessageBytes).then((body) => answerMcp(core, inbound, caller, body));
   }
 
   function explain(thrown: unknown): Answer {
@@ -59,9 +67,11 @@ export function createHandler(core: Core, mcpPath?: string): (inbound: Inbound) 
     return new Refusal(500, error).answer;
   }
 
-  return (inbound) =>
-    route(inbound).then(
-      (answer) => origins.withCors(inbound, answer),
-      (thrown: unknown) => origins.withCors(inbound, explain(thrown)),
-    );
+  return async (inbound) => {
+    try {
+      return origins.withCors(inbound, await route(inbound));
+    } catch (thrown) {
+      return origins.withCors(inbound, explain(thrown));
+    }
+  };
 }

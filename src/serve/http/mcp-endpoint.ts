@@ -2,6 +2,8 @@
 import type { Call } from "../../runtime/call.ts";
 import { missingScopes, type Caller } from "../../runtime/caller.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
+import type { Outcome } from "../../runtime/outcome.ts";
+import { andThen, type Soon } from "../../runtime/soon.ts";
 import type { Core } from "../core.ts";
 import {
   answerStatically,
@@ -31,13 +33,11 @@ export function answerMcp(
   inbound: Inbound,
   caller: Caller,
   body: unknown,
-): Answer | Promise<Answer> {
+): Soon<Answer> {
   const locked = core.jwt ? askForScopes(core, inbound, caller, body) : undefined;
   if (locked) return locked;
   const plain = readPlain(body);
-  const loading = loadingFor(plain);
-  if (loading) return loading.then(() => dispatch(core, inbound, caller, body, plain));
-  return dispatch(core, inbound, caller, body, plain);
+  return andThen(loadingFor(plain), () => dispatch(core, inbound, caller, body, plain));
 }
 
 function dispatch(
@@ -46,7 +46,7 @@ function dispatch(
   caller: Caller,
   body: unknown,
   plain: PlainMessage | undefined,
-): Answer | Promise<Answer> {
+): Soon<Answer> {
   const answer =
     plain && hasPlainHeaders(inbound, plain)
       ? answerPlain(core, inbound, caller, plain)
@@ -77,7 +77,7 @@ function answerPlain(
   inbound: Inbound,
   caller: Caller,
   plain: PlainMessage,
-): Answer | Promise<Answer> | undefined {
+): Soon<Answer> | undefined {
   if (plain.id === undefined) return takeNotification(core, inbound, caller, plain);
   const call = preparePlainCall(core, plain, "http", caller);
   if (call) return runCall(core, inbound, plain, plain.id, call);
@@ -88,22 +88,27 @@ function answerPlain(
   return jsonAnswer(200, response, { [sessionHeader]: openSession(version, plain.params) });
 }
 
-async function runCall(
+function runCall(
   core: Core,
   inbound: Inbound,
   plain: PlainMessage,
   id: RequestId,
   call: Call,
-): Promise<Answer> {
+): Soon<Answer> {
   const running = core.pipeline.run(call);
+  if (!(running instanceof Promise)) return callAnswer(core, plain, call, running);
   // The modern era cancels by hanging up. In the old one that is no cancellation: a POST is.
   const session = plain.era === "legacy" ? inbound.header(sessionHeader) : undefined;
   if (plain.era === "modern") inbound.onDisconnect(() => call.cancel());
   const unwatch =
     session && core.part(createCancellations).watch(call.caller, session, id, () => call.cancel());
-  const outcome = await running;
-  if (unwatch) unwatch();
-  if (call.stopped?.code === "cancelled") return accepted;
+  return running.then((outcome) => {
+    if (unwatch) unwatch();
+    return call.stopped?.code === "cancelled" ? accepted : callAnswer(core, plain, call, outcome);
+  });
+}
+
+function callAnswer(core: Core, plain: PlainMessage, call: Call, outcome: Outcome): Answer {
   // The one error of a method's own that the spec gives an HTTP status.
   const lacksCapability =
     outcome.status === "error" && outcome.rpc?.code === rpcCodes.missingCapability;
@@ -131,7 +136,7 @@ function askForScopes(
   inbound: Inbound,
   caller: Caller,
   body: unknown,
-): Promise<Answer> | undefined {
+): Soon<Answer> | undefined {
   if (!isRecord(body) || body.method !== "tools/call" || !isRecord(body.params)) return undefined;
   const { name, arguments: args } = body.params;
   const entry = typeof name === "string" ? core.pipeline.findTool(name, "http") : undefined;
@@ -139,10 +144,9 @@ function askForScopes(
     return undefined;
   const id = typeof body.id === "string" || typeof body.id === "number" ? body.id : null;
   // The pipeline refuses it too, and so logs and counts it like any other refusal.
-  return core.pipeline
-    .callTool(entry.name, { channel: "http", caller, arguments: args })
-    .then(() => {
-      const denial = core.policy.denial(entry, caller) ?? "";
-      return insufficientScope(core, inbound, id, entry.scopes, denial).answer;
-    });
+  const refused = core.pipeline.callTool(entry.name, { channel: "http", caller, arguments: args });
+  return andThen(refused, () => {
+    const denial = core.policy.denial(entry, caller) ?? "";
+    return insufficientScope(core, inbound, id, entry.scopes, denial).answer;
+  });
 }

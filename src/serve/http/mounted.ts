@@ -4,7 +4,7 @@ import { requiresAuth } from "./auth.ts";
 import { Refusal, type Answer, type Inbound } from "./exchange.ts";
 import { createHandler } from "./handler.ts";
 import { NodeInbound, sendAnswer } from "./node-adapter.ts";
-import { toResponse, webInbound } from "./web-adapter.ts";
+import { toResponse, WebInbound } from "./web-adapter.ts";
 
 export interface MountedHandlers {
   readonly fetch: (request: Request) => Promise<Response>;
@@ -22,7 +22,7 @@ export function mountedHandlers(core: Core): MountedHandlers {
   const handle = (inbound: Inbound): Promise<Answer> =>
     isDecided ? handler(inbound) : Promise.resolve(new Refusal(500, unprotected).answer);
   return {
-    fetch: async (request) => toResponse(await handle(webInbound(request))),
+    fetch: async (request) => toResponse(await handle(new WebInbound(request))),
     node: async (request, response) =>
       sendAnswer(response, await handle(new NodeInbound(request, response))),
   };

@@ -44,7 +44,7 @@ export class NodeInbound implements Inbound {
       request.on("error", () => reject(new Refusal(400, "The request ended early.")));
       request.on("end", () => {
         try {
-          if (size <= limit) resolve(parseBody(chunks));
+          if (size <= limit) resolve(parseBody(Buffer.concat(chunks).toString()));
         } catch (refusal) {
           reject(refusal as Refusal);
         }
@@ -76,8 +76,8 @@ export class NodeInbound implements Inbound {
 }
 
 function parsedByFramework(body: unknown): unknown {
-  if (typeof body === "string") return parseBody([Buffer.from(body)]);
-  return body instanceof Uint8Array || body === undefined ? parseBody(body ? [body] : []) : body;
+  if (body instanceof Uint8Array) return parseBody(Buffer.from(body).toString());
+  return typeof body === "string" || body === undefined ? parseBody(body ?? "") : body;
 }
 
 export function sendAnswer(response: ServerResponse, answer: Answer): void {

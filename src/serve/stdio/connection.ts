@@ -1,10 +1,11 @@
 import type { Call } from "../../runtime/call.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import { stackOf } from "../../runtime/errors.ts";
+import type { Outcome } from "../../runtime/outcome.ts";
 import type { Change, Core } from "../core.ts";
 import type { StdioBridge } from "../sdk/stdio.ts";
 import { answerStatically, callResponse, loadingFor, preparePlainCall } from "../wire/fast-path.ts";
-import { errorResponse, parseError } from "../wire/json-rpc.ts";
+import { errorResponse, parseError, type RequestId } from "../wire/json-rpc.ts";
 import {
   cancelledId,
   claimsVersion,
@@ -17,7 +18,7 @@ import {
 export class StdioConnection {
   readonly #core: Core;
   readonly #send: (line: string) => void;
-  readonly #calls = new Map<string | number, Call>();
+  readonly #calls = new Map<RequestId, Call>();
   #era: Era | "unknown" | undefined;
   /** The request that fixed the era, until the SDK has been shown it. */
   #opening: unknown;
@@ -84,12 +85,18 @@ export class StdioConnection {
       if (response !== undefined) this.#send(response);
       return response !== undefined;
     }
-    this.#calls.set(id, call);
-    void core.pipeline.run(call).then((outcome) => {
-      this.#calls.delete(id);
-      if (call.stopped?.code !== "cancelled") this.#send(callResponse(core, plain, call, outcome));
-    });
+    const outcome = core.pipeline.run(call);
+    if (outcome instanceof Promise) void this.#answerLater(id, plain, call, outcome);
+    else this.#send(callResponse(core, plain, call, outcome));
     return true;
+  }
+
+  async #answerLater(id: RequestId, plain: PlainMessage, call: Call, running: Promise<Outcome>) {
+    this.#calls.set(id, call);
+    const outcome = await running;
+    this.#calls.delete(id);
+    if (call.stopped?.code === "cancelled") return;
+    this.#send(callResponse(this.#core, plain, call, outcome));
   }
 
   #takeNotification(plain: PlainMessage): boolean {

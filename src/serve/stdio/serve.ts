@@ -21,7 +21,11 @@ export function serveStdio(core: Core, onEnd: () => void): Listener {
     oversized: (head, tail) =>
       output.send(errorResponse(idAtEdges(head, tail), tooLarge(maxMessageBytes))),
   });
-  const onData = (chunk: Buffer): void => reader.push(chunk);
+  const onData = (chunk: Buffer): void => {
+    output.hold();
+    reader.push(chunk);
+    output.flush();
+  };
   const unsubscribe = core.onChange((change) => connection.notify(change));
   process.stdin
     .on("data", onData)

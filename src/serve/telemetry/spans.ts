@@ -3,10 +3,11 @@ import { context, propagation, SpanKind, SpanStatusCode, trace } from "@opentele
 import type { Call } from "../../runtime/call.ts";
 import { methodOf } from "../../runtime/entry.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
+import type { Soon } from "../../runtime/soon.ts";
 
 const transports = { stdio: "pipe", http: "tcp", execute: undefined };
 
-export function runInSpan(call: Call, run: (call: Call) => Promise<Outcome>): Promise<Outcome> {
+export function runInSpan(call: Call, run: (call: Call) => Soon<Outcome>): Promise<Outcome> {
   const { kind, name } = call.entry;
   const method = methodOf(call.entry);
   const { channel, id, meta = {} } = call.request;

@@ -64,7 +64,8 @@ export function preparePlainCall(
     arguments: target.args,
     id: plain.id,
     meta: plain.meta,
-    onlyJson: true,
+    // At this level the log shows both the arguments and the result, after the method has run.
+    onlyJson: !core.log.enabled.trace,
   });
 }
 

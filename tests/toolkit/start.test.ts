@@ -2,9 +2,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { loadConfig } from "../../src/build/config.ts";
 import { packageNameFor } from "../../src/cli/create/scaffold.ts";
 import { addScripts } from "../../src/cli/init/additions.ts";
 import { recordValidation } from "../../src/cli/project/state.ts";
+import { typeErrors } from "../../src/cli/project/typecheck.ts";
 import { makeProject, mcpgen, scratchFolder, writeFiles } from "../support/project.ts";
 import { changeTimes, readJson } from "./support.ts";
 
@@ -85,6 +87,25 @@ describe("validate", () => {
     });
   });
 
+  test("a check that starts from the last one sees each edit, and survives a damaged cache", async () => {
+    const root = makeProject({
+      "src/a.ts": `import { size } from "./size.ts";\n${tool}export const n: number = size;`,
+    });
+    const config = await loadConfig(root);
+    const manifests = [{ tools: [{ source: "src/a.ts#reset" }], resources: [], prompts: [] }];
+    const errorsWith = async (size) => {
+      writeFiles(root, { "src/size.ts": `export const size = ${size};` });
+      return (await typeErrors(config, manifests, { remember: true })).length;
+    };
+    expect([await errorsWith(123), await errorsWith('"1"'), await errorsWith('"1"')]).toEqual([
+      0, 1, 1,
+    ]);
+    const cache = join(root, "node_modules/.cache/mcpgen/types");
+    const [entry] = readdirSync(cache);
+    writeFiles(cache, { [entry]: readFileSync(join(cache, entry), "utf8").slice(0, -50) });
+    expect([await errorsWith('"1"'), await errorsWith(123)]).toEqual([1, 0]);
+  });
+
   test("reports a type error and a failed start together", async () => {
     const source = `${tool}export const n: number = "1";\nthrow new Error("No database");`;
     expect(await validate({ "src/a.ts": source })).toMatchObject({
@@ -128,11 +149,8 @@ test("a missing variable is sent to .env, where a # must be quoted", async () =>
   });
   const call = () => mcpgen(root, ["call", "size"]);
   expect((await call()).stderr).toMatch(/API_WORD is not set\.\n.*\.env/);
-  for (const [value, size] of [
-    ["abc#def", "3\n"],
-    ['"abc#def"', "7\n"],
-  ]) {
-    writeFiles(root, { ".env": `API_WORD=${value}\n` });
-    expect((await call()).stdout).toBe(size);
-  }
+  writeFiles(root, { ".env": "API_WORD=abc#def\n" });
+  expect(await call()).toMatchObject({ status: 1, stderr: expect.stringContaining("API_WORD") });
+  writeFiles(root, { ".env": 'API_WORD="abc#def"\n' });
+  expect((await call()).stdout).toBe("7\n");
 });

@@ -48,7 +48,7 @@ async function* runSteps(root: string): AsyncGenerator<Step> {
 
     const [errors, ...trials] = await withProgress("Type-checking, and starting the server", () =>
       Promise.all([
-        typeErrors(config, servers.map(readManifest)),
+        typeErrors(config, servers.map(readManifest), { remember: true }),
         ...servers.map((server) => tryServer(config, server)),
       ]),
     );

@@ -1,5 +1,9 @@
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findSecrets } from "../../src/cli/project/secrets.ts";
+import { checkSecrets } from "../../src/cli/quality/repository.ts";
+import { scratchFolder, writeFiles } from "../support/project.ts";
 
 // Put together here, so that this file holds nothing that looks like a credential.
 const random = "k3J9x7Q2".repeat(5);
@@ -33,4 +37,15 @@ test.each([
   ["package-lock.json", `"integrity": "sha512-${random}"`],
 ])("sees none in %s: %#", (path, text) => {
   expect(findSecrets(path, text, known)).toEqual([]);
+});
+
+test("a large file is searched, and one that is too large is named", async () => {
+  const root = scratchFolder();
+  writeFiles(root, { "dump.sql": `${" ".repeat(2 ** 22)}\napi_key = '${random}'`, "film.mp4": "" });
+  truncateSync(join(root, "film.mp4"), 2 ** 25 + 1);
+  const findings = await checkSecrets(root, []);
+  expect(findings.map(({ message }) => message).toSorted()).toEqual([
+    "dump.sql:2 holds a value for api_key, and git would commit it.",
+    "film.mp4 is over 32 MiB, and was not searched.",
+  ]);
 });

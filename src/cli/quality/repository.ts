@@ -7,8 +7,8 @@ import { git } from "../project/programs.ts";
 import { findSecrets, projectSecrets } from "../project/secrets.ts";
 import { failure, type Finding, warning } from "./report.ts";
 
-/** Larger files are data, and are not searched. */
-const mostBytes = 2 ** 21;
+/** A larger file is not searched. */
+const mostMebibytes = 32;
 
 export function checkDependencies(root: string): Finding[] {
   const { dependencies, devDependencies } = readPackage(root);
@@ -40,23 +40,36 @@ export async function checkSecrets(
   manifests: readonly Manifest[],
 ): Promise<Finding[]> {
   const known = projectSecrets(root, manifests);
-  const secretsIn = (paths: readonly string[]): string[] =>
-    paths.flatMap((path) => {
-      const stat = statOf(join(root, path));
-      if (!stat?.isFile() || stat.size > mostBytes) return [];
-      const found = findSecrets(path, fs.readFileSync(join(root, path), "utf8"), known);
-      return found.map(({ line, kind }) => `${path}:${line} holds ${kind}`);
-    });
+  const search = (path: string, judge: (what: string) => Finding): Finding[] => {
+    const stat = statOf(join(root, path));
+    if (!stat?.isFile()) return [];
+    if (stat.size > mostMebibytes * 2 ** 20) {
+      const message = `${path} is over ${mostMebibytes} MiB, and was not searched.`;
+      return [warning(message, "See that it holds no secret, or have git ignore it.")];
+    }
+    const found = findSecrets(path, fs.readFileSync(join(root, path), "utf8"), known);
+    return found.map(({ line, kind }) => judge(`${path}:${line} holds ${kind}`));
+  };
 
   const { tracked, untracked } = await listFiles(root);
-  const revoke =
-    "Revoke it, since the history keeps it. Then read the new one with `@env`, from a .env that git ignores.";
   return [
-    ...secretsIn(tracked).map((what) => failure(`${what}, and is committed.`, revoke)),
-    ...secretsIn(untracked).map((what) =>
-      warning(`${what}, and git would commit it.`, "Keep it in .env, and name that in .gitignore."),
-    ),
+    ...tracked.flatMap((path) => search(path, committed)),
+    ...untracked.flatMap((path) => search(path, notIgnored)),
   ];
+}
+
+function committed(what: string): Finding {
+  return failure(
+    `${what}, and is committed.`,
+    "Revoke it, since the history keeps it. Then read the new one with `@env`, from a .env that git ignores.",
+  );
+}
+
+function notIgnored(what: string): Finding {
+  return warning(
+    `${what}, and git would commit it.`,
+    "Keep it in .env, and name that in .gitignore.",
+  );
 }
 
 async function listFiles(root: string): Promise<{ tracked: string[]; untracked: string[] }> {

@@ -26,7 +26,9 @@ export function compareManifests(before: Surface, after: Surface): Change[] {
     Array.from(differences, (difference) => ({ subject, ...difference }));
   const operations = (kind: "tool" | "resource" | "prompt"): Change[] =>
     pairByName<Operation>(before[`${kind}s`], after[`${kind}s`]).flatMap(([name, was, is]) =>
-      about(`${kind} ${name}`, compareOperations(was && read(was), is && read(is))),
+      isDeepStrictEqual(was, is)
+        ? []
+        : about(`${kind} ${name}`, compareOperations(was && read(was), is && read(is))),
     );
   return [
     ...about("server", compareServers(before, after)),
@@ -50,7 +52,7 @@ function* compareOperations(before?: Operation, after?: Operation): Generator<Di
   } else if (!before) {
     const { mode = "read" } = after;
     yield mode === "read" ? safe("is new") : exposure(`is new, in mode ${mode}`);
-  } else if (!isDeepStrictEqual(before, after)) {
+  } else {
     yield* compareAccess(before, after);
     yield* compareTraits(before, after);
     yield* compareSchemas(before.inputSchema, after.inputSchema, "input");

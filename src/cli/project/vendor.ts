@@ -16,7 +16,11 @@ export interface Tarball {
 export async function packSelf(): Promise<Tarball> {
   using folder = temporaryFolder();
   // Only a run from source needs the script that builds dist/.
-  const flags = [`--ignore-scripts=${!runsFromSource}`, `--pack-destination=${folder.path}`];
+  const flags = [
+    `--ignore-scripts=${!runsFromSource}`,
+    `--pack-destination=${folder.path}`,
+    "--no-update-notifier",
+  ];
   await withProgress("Packing mcpgen", () =>
     outputOf(npm(folder.path, "pack", packageRoot, ...flags), "npm could not pack mcpgen."),
   );

@@ -1,8 +1,9 @@
 // Reads mcpgen.config.json, and points at each mistake in it.
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Node } from "jsonc-parser";
 import { diagnose } from "../compiler/diagnostics/catalog.ts";
 import type { Diagnostic } from "../compiler/diagnostics/diagnostic.ts";
 import type { Span } from "../compiler/model/span.ts";
+import { type JsoncError, parseJsoncTree } from "./jsonc.ts";
 import { BuildError } from "./problems.ts";
 
 export interface ServerSettings {
@@ -22,7 +23,7 @@ const projectKeys = ["$schema", "project", ...serverKeys, "servers"];
 
 export function parseSettings(file: string, text: string): Settings {
   const diagnostics: Diagnostic[] = [];
-  const spanOf = ({ offset, length }: Node | ParseError): Span => ({
+  const spanOf = ({ offset, length }: Node | JsoncError): Span => ({
     file,
     start: offset,
     end: offset + length,
@@ -77,15 +78,9 @@ export function parseSettings(file: string, text: string): Settings {
     return settings;
   }
 
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  // Later syntax errors mostly follow from the first.
-  for (const error of errors.slice(0, 1)) {
-    const words = printParseErrorCode(error.error).replaceAll(/\B[A-Z]/g, " $&");
-    diagnostics.push(diagnose("config-syntax", spanOf(error), { problem: words.toLowerCase() }));
-  }
-  const settings =
-    tree && errors.length === 0 ? readObject(tree, "The configuration", projectKeys) : {};
+  const { tree, error } = parseJsoncTree(text);
+  if (error) diagnostics.push(diagnose("config-syntax", spanOf(error), error));
+  const settings = tree ? readObject(tree, "The configuration", projectKeys) : {};
   if (diagnostics.length > 0) throw new BuildError(diagnostics, new Map([[file, text]]));
   return settings;
 }

@@ -1,7 +1,7 @@
 // Edits JSON with comments in place. jsonc-parser's own `modify` is not used, because it drops the
 // comments next to a removed key and reformats the lines around an edit.
-import { createScanner, getNodeValue, parseTree, printParseErrorCode } from "jsonc-parser";
-import type { Node, ParseError } from "jsonc-parser";
+import { createScanner, getNodeValue, type Node } from "jsonc-parser";
+import { parseJsoncTree } from "../../build/jsonc.ts";
 import { lineEnding, splice, wholeLines } from "./text.ts";
 
 export type Path = readonly [string, ...string[]];
@@ -81,17 +81,14 @@ function append(
 }
 
 function parseObject(source: string): Node {
-  // A space in place of a BOM keeps every offset.
-  const text = withObject(source).replace(/^\uFEFF/, " ");
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  if (errors[0]) {
-    const cause = printParseErrorCode(errors[0].error).replaceAll(/\B(?=[A-Z])/g, " ");
-    const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw new SyntaxError(`${cause.toLowerCase()} on line ${line}`);
+  const text = withObject(source);
+  const { tree, error } = parseJsoncTree(text);
+  if (error) {
+    const line = text.slice(0, error.offset).split("\n").length;
+    throw new SyntaxError(`${error.problem} on line ${line}`);
   }
-  if (root?.type !== "object") throw new SyntaxError("it does not hold a JSON object");
-  return root;
+  if (tree?.type !== "object") throw new SyntaxError("it does not hold a JSON object");
+  return tree;
 }
 
 /** A file that is empty, or all comments, stands for an empty object. */

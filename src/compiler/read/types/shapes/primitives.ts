@@ -1,6 +1,7 @@
 import type { Shape } from "../../../model/shape.ts";
 import { descriptionOf, readDocs } from "../../comments/docs.ts";
 import { ts } from "../../typescript.ts";
+import { isUnresolved } from "../../unresolved.ts";
 import { refuseStrayGuards } from "../tags/guards.ts";
 import { neverShape, type Place } from "../session.ts";
 import type { ShapeReader } from "./shape-reader.ts";
@@ -92,10 +93,7 @@ function readAny(
   place: Place,
 ): Shape {
   const { session, resolution } = reader;
-  const { intrinsicName } = type as { intrinsicName?: string };
-  if (intrinsicName !== "error" && intrinsicName !== "unresolved") {
-    return { kind: "any", spelled: written?.spelled ?? false };
-  }
+  if (!isUnresolved(type)) return { kind: "any", spelled: written?.spelled ?? false };
   session.incomplete = true;
   // A name that did not resolve is the likely cause, and is already reported.
   return resolution.failures > 0

@@ -73,16 +73,19 @@ function checked(
   return fallback;
 }
 
+function hasErrors(node: ts.Node): boolean {
+  return (node.flags & ts.NodeFlags.ThisNodeHasError) !== 0 || !!ts.forEachChild(node, hasErrors);
+}
+
 /** A literal in JavaScript's syntax; the name of a constant or an enum's member; or one bare word. */
 function readingsOf(session: Session, written: string, scope: ts.Node, shape: Shape): Json[] {
   const text = written.replaceAll(/^```\w*\s*|\s*```$/g, "");
   const file = ts.createSourceFile("default.ts", `(${text}\n)`, ts.ScriptTarget.Latest);
   const [statement, extra] = file.statements;
-  const hasErrors = (file as { parseDiagnostics?: unknown[] }).parseDiagnostics?.length;
   const expression =
     statement &&
     !extra &&
-    !hasErrors &&
+    !hasErrors(file) &&
     ts.isExpressionStatement(statement) &&
     statement.expression;
   const literal = expression ? literalOf(expression) : undefined;

@@ -5,7 +5,13 @@ import { chooseServer } from "./config.ts";
 import type { ParseCache } from "./generate.ts";
 import { codeFolder } from "./package.ts";
 import { BuildError } from "./problems.ts";
-import { type Build, type BuildRecord, type BuiltServer, readManifest } from "./result.ts";
+import {
+  type Build,
+  type BuildRecord,
+  type BuiltServer,
+  type Outcome,
+  readManifest,
+} from "./result.ts";
 import { isCurrent } from "./snapshot.ts";
 import { applyChanges, isDrift } from "./write.ts";
 
@@ -46,18 +52,21 @@ export async function build(config: ProjectConfig): Promise<Build> {
 /** Builds the server of that name, or the only one. The others may be broken. */
 export async function buildServer(config: ProjectConfig, name?: string): Promise<BuiltServer> {
   const chosen = chooseServer(config.servers, name);
-  const whole = config.servers.length > 1 ? await replay(storedRecord(config)) : undefined;
-  const { servers } = whole ?? (await build({ ...config, servers: [chosen] }));
+  const alone: ProjectConfig = { ...config, servers: [chosen], isPartial: true };
+  const { servers } =
+    config.servers.length > 1
+      ? ((await replay(storedRecord(config))) ?? (await build(alone)))
+      : await build(config);
   return servers.find((server) => server.config.out === chosen.out) as BuiltServer;
 }
 
-export interface Preview extends Omit<Build, "snapshot"> {
+export interface Preview extends Outcome {
   /** Beside `servers`, with their manifests. */
   readonly compiled: readonly Pick<CompiledServer, "config" | "manifest">[];
 }
 
 /** Builds in memory. It writes nothing, not even to the cache; `changes` is the drift. */
-export async function check(config: ProjectConfig): Promise<Omit<Build, "snapshot"> | Preview> {
+async function dryRun(config: ProjectConfig): Promise<Outcome | Preview> {
   const stored = storedRecord(config);
   const replayed = await replay(stored);
   if (replayed) return replayed;
@@ -65,9 +74,17 @@ export async function check(config: ProjectConfig): Promise<Omit<Build, "snapsho
   return { ...generation, changes: generation.changes.filter(isDrift) };
 }
 
-/** Like `check`, with the manifests. Where it had nothing to compile, those on disk are current. */
+/** A dry run, for `build --check`. */
+export async function check(config: ProjectConfig): Promise<Outcome> {
+  const outcome = await dryRun(config);
+  // That is drift too, though no build may delete it: it may come from `build --out`.
+  const isAbandoned = outcome.diagnostics.some(({ code }) => code === "abandoned-output");
+  return isAbandoned ? { ...outcome, ok: false, servers: [] } : outcome;
+}
+
+/** A dry run, with the manifests. Where it had nothing to compile, those on disk are current. */
 export async function preview(config: ProjectConfig): Promise<Preview> {
-  const result = await check(config);
+  const result = await dryRun(config);
   if ("compiled" in result) return result;
   const compiled = result.servers.map((it) => ({ config: it.config, manifest: readManifest(it) }));
   return { ...result, compiled };

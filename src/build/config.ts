@@ -65,7 +65,7 @@ export async function loadConfig(folder: string, flags: Overrides = {}): Promise
     root,
     flags.project ? resolve(folder, flags.project) : settings.project,
   );
-  return { root, ...(project && { project }), servers };
+  return { root, ...(project && { project }), servers, ...(needsOne && { isPartial: true }) };
 }
 
 /** With `servers`, the top level holds their defaults, and its `out` holds their folders. */

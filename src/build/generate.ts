@@ -1,38 +1,22 @@
 // Compiles and formats, in memory. This is the slow part of a build, so it is loaded on need.
-import { findPackageJSON } from "node:module";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { compile, ParseCache } from "../compiler/compile.ts";
 import { diagnose } from "../compiler/diagnostics/catalog.ts";
 import type { CompiledServer, ProjectConfig } from "../compiler/model/compilation.ts";
-import { digest, fs, readText } from "./disk.ts";
-import { formatFile } from "./format/format.ts";
-import { codeFolder, runsFromSource } from "./package.ts";
-import { type Build, type BuildRecord, describeServer } from "./result.ts";
-import { isCurrent, takeSnapshot } from "./snapshot.ts";
-import { reachesOut, resolveStyles, type Styles, styleSources } from "./format/style.ts";
-import { findChanges, isInTheWay, manifestName, outputFolders, presentFiles } from "./write.ts";
+import { formatAll, stylesOf } from "./format/format.ts";
+import { reachesOut, styleSources } from "./format/style.ts";
+import { ownFiles } from "./package.ts";
+import { checkPlaces } from "./places.ts";
+import { type BuildRecord, describeServer, type Outcome } from "./result.ts";
+import { takeSnapshot } from "./snapshot.ts";
+import { findChanges, manifestName, outputFolders, presentFiles } from "./write.ts";
 
 export { ParseCache };
 
-export interface Generation extends Omit<Build, "snapshot"> {
+export interface Generation extends Outcome {
   readonly compiled: readonly CompiledServer[];
   /** To be called once the changes are applied. */
   record(): BuildRecord;
-}
-
-/** The files of mcpgen that shape the output, and those that give its libraries' versions. */
-function ownFiles(): string[] {
-  const folders = runsFromSource ? ["build", "compiler", "runtime/codecs"] : ["."];
-  return [
-    ...folders
-      .flatMap((name) =>
-        fs.readdirSync(join(codeFolder, name), { recursive: runsFromSource, withFileTypes: true }),
-      )
-      .map((entry) => join(entry.parentPath, entry.name)),
-    ...["prettier", "@ts-morph/common"].flatMap(
-      (name) => findPackageJSON(name, import.meta.url) ?? [],
-    ),
-  ];
 }
 
 /** As they were when this process loaded them, however long it then runs. */
@@ -41,36 +25,6 @@ const ownSnapshot = takeSnapshot({ since: performance.timeOrigin, paths: ownFile
 function draftsOf({ config, files, manifest }: CompiledServer): [path: string, text: string][] {
   const all = [...files, { path: manifestName, text: JSON.stringify(manifest, null, "\t") }];
   return all.map(({ path, text }) => [join(config.out, path), text]);
-}
-
-/** A file on disk that the last build formatted from the same draft is not formatted again. */
-async function formatAll(
-  drafts: ReadonlyMap<string, string>,
-  styles: Styles,
-  before: BuildRecord["formatted"] = {},
-) {
-  const texts = new Map<string, string>();
-  const formatted: Record<string, string> = {};
-  for (const [path, draft] of drafts) {
-    const options = styles[path] ?? {};
-    const key = digest(JSON.stringify(options) + draft);
-    const present = before[key] && readText(path);
-    const isKept = present && digest(present) === before[key];
-    const text = isKept ? present : await formatFile(path, draft, options);
-    texts.set(path, text);
-    formatted[key] = (isKept && before[key]) || digest(text);
-  }
-  return { texts, formatted };
-}
-
-async function stylesOf(paths: readonly string[], last: BuildRecord | undefined): Promise<Styles> {
-  const isKnown = last && !last.stylesReachOut && paths.every((path) => last.styles[path]);
-  if (isKnown && isCurrent(last.styleSources)) return last.styles;
-  const styles = await resolveStyles(paths);
-  // Prettier checks its options only when it formats.
-  const distinct = new Map(Object.values(styles).map((each) => [JSON.stringify(each), each]));
-  for (const options of distinct.values()) await formatFile(".ts", "", options);
-  return styles;
 }
 
 export async function generate(
@@ -84,17 +38,13 @@ export async function generate(
   const paths = [...drafts.keys()];
   const outs = config.servers.map(({ out }) => out);
 
-  const diagnostics = [...compilation.diagnostics];
-  for (const path of paths.filter(isInTheWay)) {
-    const values = { path: relative(config.root, path) };
-    diagnostics.push(diagnose("output-in-the-way", undefined, values));
-  }
+  const diagnostics = [...compilation.diagnostics, ...checkPlaces(config, paths, inputs.files)];
   const styles = await stylesOf(paths, last).catch((error: Error) => {
     diagnostics.push(diagnose("prettier-config", undefined, { problem: error.message }));
     return {};
   });
   const ok = diagnostics.every(({ severity }) => severity !== "error");
-  const { texts, formatted } = await formatAll(ok ? drafts : new Map(), styles, last?.formatted);
+  const { texts, formatted } = await formatAll(ok ? drafts : new Map(), styles, last);
   const described = ok ? servers.map(describeServer) : [];
 
   function record(): BuildRecord {

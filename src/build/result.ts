@@ -5,9 +5,9 @@ import type { CompiledServer, ServerConfig } from "../compiler/model/compilation
 import type { Manifest } from "../compiler/model/manifest.ts";
 import { serverId } from "./config.ts";
 import { fs } from "./disk.ts";
+import type { FormatRecord } from "./format/format.ts";
 import { BuildError, type Problems } from "./problems.ts";
 import type { Snapshot } from "./snapshot.ts";
-import type { Styles } from "./format/style.ts";
 import { type Change, manifestName } from "./write.ts";
 
 /** Its paths are absolute. */
@@ -23,30 +23,27 @@ export interface BuiltServer extends Pick<CompiledServer, "obstacles" | "compile
   readonly counts: { readonly tool: number; readonly resource: number; readonly prompt: number };
 }
 
-export interface Build extends Problems {
-  /** If false, a diagnostic is an error, there are no servers, and nothing was written. */
+export interface Outcome extends Problems {
+  /** If false, there are no servers, nothing was written, and a diagnostic says why. */
   readonly ok: boolean;
   readonly servers: readonly BuiltServer[];
   /** What it changed in the generated folders, or would. */
   readonly changes: readonly Change[];
+}
+
+export interface Build extends Outcome {
   /** Another build gives the same result for as long as this is current. */
   readonly snapshot: Snapshot;
 }
 
 /** What the cache keeps of a good build. */
-export interface BuildRecord {
+export interface BuildRecord extends FormatRecord {
   readonly servers: readonly BuiltServer[];
   readonly notices: readonly Diagnostic[];
   readonly sources: readonly (readonly [path: string, text: string])[];
   readonly snapshot: Snapshot;
   /** Of the code that made this record. */
   readonly mcpgen: Snapshot;
-  readonly styles: Styles;
-  readonly styleSources: Snapshot;
-  /** A Prettier config takes options from elsewhere, so they must be looked up each time. */
-  readonly stylesReachOut: boolean;
-  /** The hash of each formatted file, by the hash of its text and options before. */
-  readonly formatted: Readonly<Record<string, string>>;
 }
 
 export function describeServer(server: CompiledServer): BuiltServer {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/build/config.ts";
-import { readEnvFile } from "../../src/build/run.ts";
+import { readEnvFile } from "../../src/build/env-file.ts";
 import { makeProject, repository, scratchFolder, writeFiles } from "../support/project.ts";
 
 const schema = JSON.parse(readFileSync(join(repository, "config.schema.json"), "utf8"));
@@ -46,6 +46,7 @@ test("flags win over the file", async () => {
     root,
     project: join(root, "app/tsconfig.json"),
     servers: [{ name: "b", instructions: "Be brief.", include: ["x"], out: join(root, "two") }],
+    isPartial: true,
   });
 });
 
@@ -113,10 +114,17 @@ describe(".env", () => {
     },
   );
 
+  test("a `#` in quotes is text, and one after a space starts a comment", () => {
+    const content = `## Keys\nA="a#b"#c\nB='a\n#b'\nC=c # see issue#1\nD= # none\n`;
+    expect({ ...read(content) }).toEqual({ A: "a#b", B: "a\n#b", C: "c", D: "" });
+  });
+
   test.for([
     [".env is not UTF-8", Buffer.from(`\uFEFF${text}`, "utf16le")],
     [".env is not UTF-8", Buffer.from(text, "utf16le").swap16()],
     [".env ends its lines with CR alone", text.replaceAll("\n", "\r")],
+    ["the value of TOKEN would end at its `#`", `${text}TOKEN=abc#def`],
+    ["the value of COLOR would end at its `#`", `COLOR=#fff\n${text}`],
   ])("refused: %s", ([message, content]) => {
     expect(() => read(content)).toThrow(message);
   });

@@ -107,6 +107,22 @@ test("a check finds each kind of drift, and a CRLF checkout is none", async () =
   expect(filesIn(out)).toEqual(before);
 });
 
+test("a server's old folder is pointed out and fails a check, but is never removed", async () => {
+  const { root, out } = await builtProject();
+  const good = filesIn(out);
+  expect(codesOf(await buildIn(root, { out: "src/other" }))).toEqual([]);
+  // Another package's server is its own business.
+  writeFiles(root, { "src/other/package.json": "{}" });
+  writeFiles(root, { "mcpgen.config.json": '{ "out": "src/mcp" }' });
+  const build = await buildIn(root);
+  expect([build.ok, codesOf(build)]).toEqual([true, ["abandoned-output"]]);
+  expect(filesIn(out)).toEqual(good);
+  expect((await check(await loadConfig(root))).ok).toBe(false);
+
+  rmSync(out, { recursive: true });
+  expect(await check(await loadConfig(root))).toMatchObject({ ok: true, changes: [] });
+});
+
 test("a preview writes nothing at all", async () => {
   const root = makeProject(sources);
   const { compiled } = await preview(await loadConfig(root));

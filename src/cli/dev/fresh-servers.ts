@@ -1,7 +1,8 @@
 import { chooseServer, loadConfig } from "../../build/config.ts";
 import { Reloader } from "../../build/loader/reloader.ts";
 import type { BuiltServer } from "../../build/result.ts";
-import { envFileOf, prepareToRun } from "../../build/run.ts";
+import { envFileOf } from "../../build/env-file.ts";
+import { prepareToRun } from "../../build/run.ts";
 import { isCurrent, takeSnapshot } from "../../build/snapshot.ts";
 import { watchBuilds } from "../../build/watch.ts";
 import { isInside } from "../../compiler/model/paths.ts";

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { statOf } from "../../build/disk.ts";
 import type { BuiltServer } from "../../build/result.ts";
-import { envFileOf } from "../../build/run.ts";
+import { envFileOf } from "../../build/env-file.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
 import { stdioCommand } from "../project/own-mcpgen.ts";

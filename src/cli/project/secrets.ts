@@ -1,6 +1,6 @@
 // Finds credentials in text. A finding says where and of what kind, never the value.
 import { basename, join } from "node:path";
-import { readEnvFile } from "../../build/run.ts";
+import { readEnvFile } from "../../build/env-file.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
 import { isSecretAssignment } from "../../compiler/model/secret-names.ts";
 
@@ -34,13 +34,13 @@ export function findSecrets(
 ): SecretFinding[] {
   const isEnvFile = /^\.env(?!.*\.(?:example|sample|template)$)(?:\.|$)/.test(basename(path));
   const isSecret = (value: string): boolean =>
-    !placeholder.test(value) && (isEnvFile || looksRandom(value));
+    (isEnvFile || looksRandom(value)) && !placeholder.test(value);
 
   const kindIn = (line: string): string | undefined => {
     for (const [name, value] of known) if (line.includes(value)) return `the value of ${name}`;
     for (const [, name = "", quote, value = ""] of line.matchAll(assignment)) {
       const isLiteral = quote !== "" || !/\.[cm]?[jt]sx?$/.test(path);
-      if (isLiteral && isSecretAssignment(name) && isSecret(value)) return `a value for ${name}`;
+      if (isLiteral && isSecret(value) && isSecretAssignment(name)) return `a value for ${name}`;
     }
     const hasPassword = line.matchAll(urlPassword).some(([, value = ""]) => isSecret(value));
     return hasPassword ? "a password in a URL" : undefined;
@@ -72,6 +72,6 @@ export function projectSecrets(root: string, manifests: readonly Manifest[]): Ma
 
 /** Long, and with letters and digits that alternate more than they do in words and versions. */
 function looksRandom(value: string): boolean {
-  const turns = value.match(/[A-Za-z]\d|\d[A-Za-z]/g)?.length ?? 0;
-  return value.length >= 16 && turns >= 4 && /^[\w+/=.~!@#%^&*-]+$/.test(value);
+  if (!/^[\w+/=.~!@#%^&*-]{16,}$/.test(value)) return false;
+  return (value.match(/[A-Za-z]\d|\d[A-Za-z]/g)?.length ?? 0) >= 4;
 }

@@ -17,6 +17,8 @@ export interface ProjectConfig {
   /** The absolute path of the tsconfig, where there is one. */
   readonly project?: string;
   readonly servers: readonly ServerConfig[];
+  /** The project may have other servers too, which this build leaves alone. */
+  readonly isPartial?: true;
 }
 
 /** The first line of every generated TypeScript file starts with this. */

@@ -42,6 +42,10 @@ export class GeneratedServer implements Server {
     return this.#host.application;
   }
 
+  get settings(): Settings {
+    return this.#core.settings;
+  }
+
   /** The core, for a transport that is about to serve it. */
   serving(): Core {
     if (!this.#isServing) startTasks(this.#core);
@@ -56,7 +60,7 @@ export class GeneratedServer implements Server {
     try {
       const { help, settings } = parseFlags(argv);
       if (help) return void process.stdout.write(usage());
-      if (Object.keys(settings).length > 0) await this.#reconfigure(settings);
+      if (Object.keys(settings).length > 0) await this.reconfigure(settings);
       this.#host.reloads = reloads;
       await runServer(this.serving(), this.#closed.promise, (listener) => {
         this.#listener = listener;
@@ -149,7 +153,8 @@ export class GeneratedServer implements Server {
     core.log.close();
   }
 
-  async #reconfigure(flags: Partial<Settings>): Promise<void> {
+  /** Only before it serves. */
+  async reconfigure(flags: Partial<Settings>): Promise<void> {
     const old = this.#core;
     this.#core = new Core(this.#host, { ...old.settings, ...flags });
     this.#isServing = false;

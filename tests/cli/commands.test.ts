@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { toolFile } from "../build/support.ts";
@@ -114,10 +114,16 @@ describe("the commands that run a server", () => {
     expect(existsSync(join(root, "erased all"))).toBe(true);
   });
 
+  test("a log file has the call's line all the same", async () => {
+    const log = join(root, "calls.log");
+    await mcpgen(root, ["call", "repeat", "{}"], { env: { MCPGEN_LOG_FILE: log } });
+    expect(JSON.parse(readFileSync(log, "utf8"))).toMatchObject({ outcome: "invalid_arguments" });
+  });
+
   test("a failed call and a failed start are told on stderr, with no stack", async () => {
     const failed = await mcpgen(root, ["call", "repeat", "{}"]);
     expect(failed).toMatchObject({ status: 1, stdout: "" });
-    expect(failed.stderr).toContain("invalid_arguments: ");
+    expect(failed.stderr.match(/invalid_arguments.*/g)).toEqual([expect.stringContaining(": ")]);
     const unset = await mcpgen(root, ["status"], { env: { OWNER: "" } });
     expect(unset).toMatchObject({ status: 1, stdout: "" });
     expect(unset.stderr).toContain("OWNER");

@@ -1,4 +1,5 @@
 import { withoutBom } from "../../build/disk.ts";
+import type { GeneratedServer } from "../../serve/generated-server.ts";
 import type { CallResult, Server } from "../../serve/server.ts";
 import { defineCommand, jsonFlag } from "../command.ts";
 import { CliError } from "../error.ts";
@@ -33,6 +34,7 @@ export default defineCommand({
     const text = args.stdin ? await readStdin() : args.arguments;
     const input = text === undefined ? {} : parseArguments(text);
     await using server = await openServer({ ...args, ...byTicket });
+    if (!("log-level" in args)) await logOnlyTrouble(server);
     const result = await callOrConfirm(server, args.tool, input, args.yes);
 
     if (args.json) printJson(result);
@@ -43,6 +45,12 @@ export default defineCommand({
     return result.ok ? 0 : 1;
   },
 });
+
+/** The log's line for the call would repeat what this command prints. A log file still gets it. */
+async function logOnlyTrouble(server: GeneratedServer): Promise<void> {
+  const { logLevel, logFile } = server.settings;
+  if (logLevel === "info" && logFile === undefined) await server.reconfigure({ logLevel: "warn" });
+}
 
 async function callOrConfirm(
   server: Server,

@@ -46,7 +46,7 @@ export default defineCommand({
     return await Promise.race([
       server.run(stdio, { reloads: true }),
       keepReloading(server, updates, retiring),
-      ...(args.inspect ? [runInspector(server.serving().settings)] : []),
+      ...(args.inspect ? [runInspector(server.settings)] : []),
     ]);
   },
 });

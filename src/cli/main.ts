@@ -1,17 +1,17 @@
 import { CliError } from "./error.ts";
 import { flush } from "./output.ts";
-import { plainArguments } from "./plain-arguments.ts";
+import { plainArguments } from "./arguments/plain.ts";
 import { registry } from "./registry.ts";
 
 async function run(argv: readonly string[]): Promise<number | void> {
   const [name = "", ...rest] = argv;
   const entry = registry.get(name);
-  if (!entry) return (await import("./parse.ts")).explain(argv);
+  if (!entry) return (await import("./arguments/parse.ts")).explain(argv);
 
   const { default: command } = await entry.load();
   const args =
     plainArguments(command, rest) ??
-    (await (await import("./parse.ts")).parse(name, entry.summary, command, rest));
+    (await (await import("./arguments/parse.ts")).parse(name, entry.summary, command, rest));
   if (typeof args["cwd"] === "string") enter(args["cwd"]);
   return command.run(args as never);
 }
@@ -28,7 +28,7 @@ export async function main(argv: readonly string[]): Promise<never> {
   // A reader such as `head` may leave early.
   process.stdout.on("error", () => {});
   const status = await run(argv).catch(async (error: unknown) => {
-    (await import("./report.ts")).reportError(error);
+    (await import("./reporting/errors.ts")).reportError(error);
     return 1;
   });
   await flush();

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { parse } from "../../src/cli/parse.ts";
-import { plainArguments } from "../../src/cli/plain-arguments.ts";
+import { parse } from "../../src/cli/arguments/parse.ts";
+import { plainArguments } from "../../src/cli/arguments/plain.ts";
 import { registry } from "../../src/cli/registry.ts";
 import { mcpgen, scratchFolder } from "../support/project.ts";
 import { mcpgenHere } from "./support.ts";

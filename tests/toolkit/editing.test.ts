@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseToml, removeToml, setToml } from "../../src/cli/install/toml.ts";
-import { parseJsonc, removeJsonc, setJsonc } from "../../src/cli/project/jsonc.ts";
+import { parseToml, removeToml, setToml } from "../../src/cli/editing/toml.ts";
+import { parseJsonc, removeJsonc, setJsonc } from "../../src/cli/editing/jsonc.ts";
 
 const seeded = { seed: 7, numRuns: 300 };
 const anyText = fc.string({ unit: "binary" });

@@ -1,7 +1,7 @@
 import { Builder, check } from "../../build/build.ts";
 import { loadConfig, type Overrides } from "../../build/config.ts";
 import { asFailedBuild, type Build } from "../../build/result.ts";
-import { describeOutput, describeStart } from "../build-summary.ts";
+import { describeOutput, describeStart } from "../reporting/build-summary.ts";
 import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { count, note, print, printJson, shortPath, withProgress } from "../output.ts";
@@ -44,7 +44,7 @@ export default defineCommand({
     const ok = outcome.ok && !(args.check && outcome.changes.length > 0);
 
     if (args.json) {
-      printJson({ ok, ...(await import("../build-json.ts")).buildJson(outcome) });
+      printJson({ ok, ...(await import("../reporting/build-json.ts")).buildJson(outcome) });
     } else {
       await showProblems(outcome);
       if (args.check) showDrift(outcome);
@@ -56,7 +56,7 @@ export default defineCommand({
 
 async function showProblems(outcome: Outcome): Promise<void> {
   if (outcome.diagnostics.length === 0) return;
-  (await import("../report.ts")).reportProblems(outcome);
+  (await import("../reporting/errors.ts")).reportProblems(outcome);
 }
 
 function showServers({ servers, changes }: Outcome, flags: Overrides): void {

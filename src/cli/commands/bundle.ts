@@ -10,7 +10,7 @@ import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { print, printJson, shellWord, shortPath, withProgress } from "../output.ts";
 import { readPackage, serverName } from "../project/files.ts";
-import { ownMcpgen } from "../project/own-mcpgen.ts";
+import { ownMcpgen } from "../server/own-mcpgen.ts";
 import { projectSecrets } from "../project/secrets.ts";
 
 export default defineCommand({

@@ -3,9 +3,9 @@ import type { GeneratedServer } from "../../serve/generated-server.ts";
 import type { CallResult, Server } from "../../serve/server.ts";
 import { defineCommand, jsonFlag } from "../command.ts";
 import { CliError } from "../error.ts";
-import { openServer } from "../open-server.ts";
+import { openServer } from "../server/open.ts";
 import { note, paint, print, printJson } from "../output.ts";
-import { serverFlags } from "../server-flags.ts";
+import { serverFlags } from "../arguments/settings.ts";
 
 /** The way to confirm that needs no client. */
 const byTicket = { confirm: "token" };

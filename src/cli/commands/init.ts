@@ -7,7 +7,7 @@ import { addIgnores, addScripts, type Edited } from "../init/additions.ts";
 import { print, printJson, shortPath } from "../output.ts";
 import { installedPackage, parsing, projectRoot } from "../project/files.ts";
 import { readForEdit, readPackage } from "../project/files.ts";
-import { setJsonc } from "../project/jsonc.ts";
+import { setJsonc } from "../editing/jsonc.ts";
 import { packSelf } from "../project/vendor.ts";
 
 export default defineCommand({

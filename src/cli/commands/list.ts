@@ -1,8 +1,8 @@
 import type { ToolInfo } from "../../runtime/handle.ts";
 import { defineCommand, jsonFlag } from "../command.ts";
-import { openServer } from "../open-server.ts";
+import { openServer } from "../server/open.ts";
 import { count, paint, print, printJson } from "../output.ts";
-import { serverFlags } from "../server-flags.ts";
+import { serverFlags } from "../arguments/settings.ts";
 
 export default defineCommand({
   flags: { ...serverFlags(["modes", "scopes", "tools"]), json: jsonFlag },

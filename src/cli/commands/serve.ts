@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { defineCommand } from "../command.ts";
-import { prepareServer } from "../open-server.ts";
-import { serverFlags, settingsArgv } from "../server-flags.ts";
+import { prepareServer } from "../server/open.ts";
+import { serverFlags, settingsArgv } from "../arguments/settings.ts";
 
 export default defineCommand({
   flags: serverFlags(),

@@ -7,8 +7,8 @@ import { isCurrent, takeSnapshot } from "../../build/snapshot.ts";
 import { watchBuilds } from "../../build/watch.ts";
 import { isInside } from "../../compiler/model/paths.ts";
 import type { GeneratedServer } from "../../serve/generated-server.ts";
-import { assertStartable, type ServerModule } from "../open-server.ts";
-import { reportError, reportProblems } from "../report.ts";
+import { assertStartable, type ServerModule } from "../server/open.ts";
+import { reportError, reportProblems } from "../reporting/errors.ts";
 
 export interface Fresh {
   readonly server: GeneratedServer;

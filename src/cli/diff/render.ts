@@ -1,5 +1,5 @@
 import { paint } from "../output.ts";
-import { escapeMarkdown } from "../project/text.ts";
+import { escapeMarkdown } from "../reporting/markdown.ts";
 import type { Change, Severity } from "./change.ts";
 
 export interface DiffReport {

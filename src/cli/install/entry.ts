@@ -5,7 +5,7 @@ import type { BuiltServer } from "../../build/result.ts";
 import { envFileOf } from "../../build/env-file.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
-import { stdioCommand } from "../project/own-mcpgen.ts";
+import { stdioCommand } from "../server/own-mcpgen.ts";
 import type { Entry, Host } from "./hosts.ts";
 
 /** `serve` rebuilds first, so the entry outlives every edit. Secrets stay in `.env`. */

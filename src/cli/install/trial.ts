@@ -1,7 +1,7 @@
 import { type BuiltServer, readManifest } from "../../build/result.ts";
 import { CliError } from "../error.ts";
 import { count } from "../output.ts";
-import { describeTools, listLocalTools, listRemoteTools } from "../project/client.ts";
+import { describeTools, listLocalTools, listRemoteTools } from "../server/client.ts";
 import { urlOf } from "./entry.ts";
 import type { Entry, Host } from "./hosts.ts";
 

@@ -6,7 +6,7 @@ import { fs, readText, statOf } from "../../build/disk.ts";
 import type { BuiltServer } from "../../build/result.ts";
 import { CliError } from "../error.ts";
 import { shortPath } from "../output.ts";
-import { parseJsonc } from "./jsonc.ts";
+import { parseJsonc } from "../editing/jsonc.ts";
 
 type Table = Readonly<Record<string, string>>;
 

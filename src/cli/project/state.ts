@@ -2,7 +2,7 @@
 import { basename, join } from "node:path";
 import { upFrom, statOf, writeAtomically } from "../../build/disk.ts";
 import { parsing, prettyJson, readForEdit, readPackage } from "./files.ts";
-import { parseJsonc, setJsonc } from "./jsonc.ts";
+import { parseJsonc, setJsonc } from "../editing/jsonc.ts";
 
 export const stateName = ".project-state.json";
 

@@ -1,4 +1,4 @@
-import { escapeMarkdown } from "../project/text.ts";
+import { escapeMarkdown } from "../reporting/markdown.ts";
 
 export type Status = "PASS" | "WARNING" | "FAIL";
 

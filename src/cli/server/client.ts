@@ -6,7 +6,7 @@ import { parse } from "node:path";
 import { packageVersion } from "../../build/package.ts";
 import { CliError } from "../error.ts";
 import { count } from "../output.ts";
-import { lastLines } from "./programs.ts";
+import { lastLines } from "../project/programs.ts";
 
 /** Without `env`, the server gets only the few variables that hosts pass on. */
 export async function listLocalTools(

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
-import { BuildError, type Problems } from "../build/problems.ts";
-import { renderDiagnostics } from "../compiler/diagnostics/render.ts";
-import { hasColor, note, paint } from "./output.ts";
+import { BuildError, type Problems } from "../../build/problems.ts";
+import { renderDiagnostics } from "../../compiler/diagnostics/render.ts";
+import { hasColor, note, paint } from "../output.ts";
 
 /** Diagnostics as text, each under its code frame. */
 export function renderProblems({ diagnostics, sources }: Problems, color = false): string {

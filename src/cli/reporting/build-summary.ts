@@ -1,9 +1,9 @@
 // What `mcpgen build` says when it is done.
 import { createRequire } from "node:module";
-import { packageRoot } from "../build/package.ts";
-import type { Build, BuiltServer } from "../build/result.ts";
-import { isInside } from "../compiler/model/paths.ts";
-import { count, paint, shellWord, shortPath } from "./output.ts";
+import { packageRoot } from "../../build/package.ts";
+import type { Build, BuiltServer } from "../../build/result.ts";
+import { isInside } from "../../compiler/model/paths.ts";
+import { count, paint, shellWord, shortPath } from "../output.ts";
 
 export function describeCounts({ counts }: BuiltServer): string {
   return Object.entries(counts)

@@ -1,8 +1,8 @@
 import yargs, { type Argv, type PositionalOptions } from "yargs";
-import { packageVersion } from "../build/package.ts";
-import { type AnyCommand, commonFlags } from "./command.ts";
-import { CliError } from "./error.ts";
-import { registry } from "./registry.ts";
+import { packageVersion } from "../../build/package.ts";
+import { type AnyCommand, commonFlags } from "../command.ts";
+import { CliError } from "../error.ts";
+import { registry } from "../registry.ts";
 
 function parser(argv: readonly string[], helpLine: string): Argv {
   return yargs(argv)

@@ -1,5 +1,5 @@
 import type { Options } from "yargs";
-import { type AnyCommand, commonFlags } from "./command.ts";
+import { type AnyCommand, commonFlags } from "../command.ts";
 
 const plainSettings = new Set(["type", "describe", "requiresArg", "demandOption", "group"]);
 

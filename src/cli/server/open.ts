@@ -1,15 +1,15 @@
 import { pathToFileURL } from "node:url";
-import { buildServer } from "../build/build.ts";
-import { loadConfig } from "../build/config.ts";
-import type { BuiltServer } from "../build/result.ts";
-import { prepareToRun } from "../build/run.ts";
-import type { GeneratedServer } from "../serve/generated-server.ts";
-import { parseFlags } from "../serve/settings/flags.ts";
-import { guardStdout } from "../serve/stdio/guard.ts";
-import { whyNoStart } from "./build-summary.ts";
-import { CliError } from "./error.ts";
-import { withProgress } from "./output.ts";
-import { settingsArgv, settingsEnvironment } from "./server-flags.ts";
+import { buildServer } from "../../build/build.ts";
+import { loadConfig } from "../../build/config.ts";
+import type { BuiltServer } from "../../build/result.ts";
+import { prepareToRun } from "../../build/run.ts";
+import type { GeneratedServer } from "../../serve/generated-server.ts";
+import { parseFlags } from "../../serve/settings/flags.ts";
+import { guardStdout } from "../../serve/stdio/guard.ts";
+import { whyNoStart } from "../reporting/build-summary.ts";
+import { CliError } from "../error.ts";
+import { withProgress } from "../output.ts";
+import { settingsArgv, settingsEnvironment } from "../arguments/settings.ts";
 
 interface ServerArguments {
   readonly server?: string | undefined;

@@ -1,7 +1,7 @@
 // The server's settings as flags of a command. Their meaning and checks stay with the server.
 import type { Options } from "yargs";
-import { flagOf, type SettingKey, settingRows, variableOf } from "../serve/settings/table.ts";
-import { serverFlag } from "./command.ts";
+import { flagOf, type SettingKey, settingRows, variableOf } from "../../serve/settings/table.ts";
+import { serverFlag } from "../command.ts";
 
 const rows = settingRows.filter(([, { noFlag }]) => !noFlag);
 

@@ -6,7 +6,7 @@ import type { BuiltServer } from "../../build/result.ts";
 import { serveCommand } from "../../build/run.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
-import { installedPackage } from "./files.ts";
+import { installedPackage } from "../project/files.ts";
 
 export function ownMcpgen(root: string): { folder: string; fromSource: boolean } {
   const installed = installedPackage(root, "mcpgen");

@@ -20,10 +20,3 @@ export function appendLines(text: string, lines: readonly string[]): string {
   const gap = text === "" || text.endsWith("\n") ? "" : eol;
   return text + gap + lines.map((line) => line + eol).join("");
 }
-
-/** Keeps text from being read as Markdown or HTML. Code spans stay as they are. */
-export function escapeMarkdown(text: string): string {
-  return text
-    .replaceAll(/\s+/g, " ")
-    .replaceAll(/`[^`|]+`|[\\`*_<>[\]|&@]/g, (it) => (it.length > 1 ? it : `\\${it}`));
-}

@@ -1,6 +1,6 @@
-import type { Build } from "../build/result.ts";
-import { positionOf } from "../compiler/diagnostics/render.ts";
-import { shortPath } from "./output.ts";
+import type { Build } from "../../build/result.ts";
+import { positionOf } from "../../compiler/diagnostics/render.ts";
+import { shortPath } from "../output.ts";
 
 /** What `mcpgen build --json` prints, beside `ok`. */
 export function buildJson({ servers, changes, diagnostics, sources }: Omit<Build, "snapshot">) {

@@ -23,11 +23,21 @@ export function spanOf(node: ts.Node): Span {
 export function readDocs(node: ts.Node): Docs {
   return parsed.getOrInsertComputed(node, () => {
     const { text } = node.getSourceFile();
-    const all = docCommentsOf(node).map((span) => parseComment(text, span));
+    const all = docCommentsOf(commented(node)).map((span) => parseComment(text, span));
     if (all.length <= 1) return all[0] ?? noDocs;
     const summary = all.findLast((docs) => docs.summary !== "")?.summary ?? "";
     return { summary, tags: all.flatMap((docs) => docs.tags) };
   });
+}
+
+/** The node before which a declaration's comment stands. */
+export function commented(node: ts.Node): ts.Node {
+  if (ts.isSourceFile(node)) return node;
+  const { parent } = node;
+  const isAssigned = ts.isVariableDeclaration(parent) || ts.isExportAssignment(parent);
+  if (ts.isClassExpression(node) && isAssigned) return commented(parent);
+  const isFirst = ts.isVariableDeclarationList(parent) && parent.declarations[0] === node;
+  return isFirst ? parent.parent : node;
 }
 
 /** A value takes every doc comment around it. Anything else takes only the nearest before it. */

@@ -6,8 +6,7 @@ import type { Span } from "../../model/span.ts";
 import { intendedTag, isDeclarationTag, type Tag } from "../../model/tags.ts";
 import { type Claims, placesOf } from "./claims.ts";
 import { parseComment } from "./parse.ts";
-import { commented, docsOf } from "../declarations/discover.ts";
-import { docCommentsOf } from "./docs.ts";
+import { commented, docCommentsOf, readDocs } from "./docs.ts";
 import type { Reading } from "../reading.ts";
 import { hasModifier, writtenNameOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";
@@ -78,7 +77,7 @@ function explain(tag: Tag, owner: ts.Node | undefined): Diagnostic | undefined {
 
 /** A class that nothing needs yet may still have `@env` parameters. */
 function isConstructing(node: ts.Node): boolean {
-  return ts.isConstructorDeclaration(node) || tagOf(docsOf(node), "provide") !== undefined;
+  return ts.isConstructorDeclaration(node) || tagOf(readDocs(node), "provide") !== undefined;
 }
 
 function whyNoProvider(node: ts.Node): string {

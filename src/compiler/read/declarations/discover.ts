@@ -5,7 +5,7 @@ import { type OperationKind, tagOf } from "../../model/server.ts";
 import { type Place, ruleOf, type Tag } from "../../model/tags.ts";
 import type { Export } from "../../model/wiring.ts";
 import type { Claims } from "../comments/claims.ts";
-import { type Docs, readDocs } from "../comments/docs.ts";
+import { commented, type Docs, readDocs } from "../comments/docs.ts";
 import { inheritDocs, lineageOf, mayInheritUnseen } from "./inheritance.ts";
 import type { Reading } from "../reading.ts";
 import { exportOf, hasModifier, writtenNameOf } from "../symbols.ts";
@@ -49,7 +49,7 @@ export function discover(reading: Reading, claims: Claims, file: ts.SourceFile):
       exposed.push(...methodsOf(reading, claims, declaration, source));
       continue;
     }
-    const docs = docsOf(declaration);
+    const docs = readDocs(declaration);
     const kind = kindOf(reading, docs);
     if (kind) {
       const member = writtenNameOf(declaration) ?? source.name;
@@ -77,19 +77,6 @@ function declarationsIn(statement: ts.Statement): ts.Declaration[] {
   return ts.isClassDeclaration(statement) || ts.isFunctionDeclaration(statement) ? [statement] : [];
 }
 
-/** The node before which a declaration's comment stands. */
-export function commented(node: ts.Node): ts.Node {
-  const { parent } = node;
-  const isAssigned = ts.isVariableDeclaration(parent) || ts.isExportAssignment(parent);
-  if (ts.isClassExpression(node) && isAssigned) return commented(parent);
-  const isFirst = ts.isVariableDeclarationList(parent) && parent.declarations[0] === node;
-  return isFirst ? parent.parent : node;
-}
-
-export function docsOf(declaration: ts.Node): Docs {
-  return readDocs(commented(declaration));
-}
-
 function methodsOf(
   reading: Reading,
   claims: Claims,
@@ -99,14 +86,14 @@ function methodsOf(
   if (hasModifier(owner, ts.ModifierFlags.Abstract) || owner.typeParameters) return [];
   if (mayInheritUnseen(reading, owner)) reading.doubt();
   const lineage = lineageOf(reading, owner);
-  const classTags = lineage.toReversed().flatMap((node) => docsOf(node).tags.filter(isInherited));
+  const classTags = lineage.toReversed().flatMap((node) => readDocs(node).tags.filter(isInherited));
   const members = Map.groupBy(
     lineage.toReversed().flatMap((node) => node.members.filter(isInstanceMember)),
     writtenNameOf,
   );
   const exposed: Exposed[] = [];
   for (const [member, baseFirst] of members) {
-    const docs = baseFirst.map(docsOf).reduce(inheritDocs);
+    const docs = baseFirst.map(readDocs).reduce(inheritDocs);
     const kind = kindOf(reading, docs);
     const [runs, ...overridden] = baseFirst.toReversed();
     if (!kind || !runs || member === undefined) continue;

@@ -1,6 +1,5 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
 import { tagsOf } from "../../model/server.ts";
-import { docsOf } from "./discover.ts";
 import { type Docs, readDocs, type Tag } from "../comments/docs.ts";
 import { inheritDocs, instanceTypeOf } from "./inheritance.ts";
 import type { Reading } from "../reading.ts";
@@ -55,10 +54,10 @@ export function parametersOf(
 ): Parameter[] {
   const { checker } = reading;
   const layers = [
-    { docs: described && docsOf(described), nodes: nodesOf(signature) },
+    { docs: described && readDocs(described), nodes: nodesOf(signature) },
     ...overridden.map((node) => {
       const [base] = checker.getTypeAtLocation(node).getCallSignatures();
-      return { docs: docsOf(node), nodes: base ? nodesOf(base) : [] };
+      return { docs: readDocs(node), nodes: base ? nodesOf(base) : [] };
     }),
   ].map(({ docs, nodes }) => ({ nodes, notes: matchParamTags(reading, docs, nodes) }));
 

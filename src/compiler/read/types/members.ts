@@ -170,6 +170,28 @@ export function overriddenBy(
     .flatMap((each) => [...overriddenBy(session, each, name, seen), each]);
 }
 
+/** Whether its type is the one in its declaration, with no type parameter filled in. */
+export function isAsDeclared({ checker }: Session, member: ts.Symbol): boolean {
+  const name = ts.getNameOfDeclaration(member.declarations?.[0]);
+  const declared = name && checker.getSymbolAtLocation(name);
+  return (
+    declared !== undefined && checker.getTypeOfSymbol(declared) === checker.getTypeOfSymbol(member)
+  );
+}
+
+/** A variable, a parameter or a property. */
+export function isValueDeclaration(node: ts.Node): node is ts.VariableDeclaration {
+  return (
+    ts.isVariableDeclaration(node) ||
+    ts.isParameter(node) ||
+    ts.isPropertyDeclaration(node) ||
+    ts.isPropertySignature(node) ||
+    ts.isPropertyAssignment(node) ||
+    ts.isShorthandPropertyAssignment(node) ||
+    ts.isAccessor(node)
+  );
+}
+
 /** The class, interface or literal that declares a member. */
 export function ownerOf(declaration: ts.Node): ts.Node {
   return ts.isParameter(declaration) ? declaration.parent.parent : declaration.parent;

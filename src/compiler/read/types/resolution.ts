@@ -2,6 +2,7 @@
 // a wrong type and no trace, so every name that a type depends on is looked up.
 import { findTag, readDocs, spanOf } from "../comments/docs.ts";
 import { ts } from "../typescript.ts";
+import { isValueDeclaration } from "./members.ts";
 import { referenceName, type Session } from "./session.ts";
 
 /** A name that is `needed` must resolve. One that is `related` may not matter. */
@@ -56,6 +57,7 @@ export class Resolution {
     if (ts.isSourceFile(node) || ts.isModuleDeclaration(node)) return;
     if (ts.isFunctionLike(node)) return this.#visitFunction(node, bearing);
     if (ts.isBindingElement(node)) this.#follow(node.parent.parent, bearing);
+    if (ts.isShorthandPropertyAssignment(node)) return this.#visit(node.name, "related");
     if (isValueDeclaration(node))
       return this.#visit(node.type ?? node.initializer, node.type ? bearing : "related");
     if (ts.isIdentifier(node) || ts.isPrivateIdentifier(node)) {
@@ -96,9 +98,7 @@ export class Resolution {
   #lookUp(name: ts.Node, bearing: Bearing): void {
     const text = ts.isIdentifier(name) ? name.text : "";
     if (["const", "undefined", "globalThis", "arguments", "this"].includes(text)) return;
-    const symbol = ts.isShorthandPropertyAssignment(name.parent)
-      ? this.#session.checker.getShorthandAssignmentValueSymbol(name.parent)
-      : this.#session.symbolAt(name);
+    const symbol = this.#session.symbolAt(name);
     for (const declaration of symbol?.declarations ?? []) this.#follow(declaration, bearing);
     const isMade = symbol && symbol.flags & ts.SymbolFlags.Property && symbol.name !== "unknown";
     const isField = ts.isPropertyAccessExpression(name.parent) && name.parent.name === name;
@@ -114,16 +114,6 @@ export class Resolution {
   }
 }
 
-function isValueDeclaration(node: ts.Node): node is ts.VariableDeclaration {
-  return (
-    ts.isVariableDeclaration(node) ||
-    ts.isParameter(node) ||
-    ts.isPropertyDeclaration(node) ||
-    ts.isPropertySignature(node) ||
-    ts.isPropertyAssignment(node)
-  );
-}
-
 function isUsedAsValue(name: ts.Identifier | ts.PrivateIdentifier): boolean {
   const { parent } = name;
   if (ts.isShorthandPropertyAssignment(parent)) return true;
@@ -137,7 +127,8 @@ export function returnedBy(declaration: ts.SignatureDeclaration): ts.Node[] {
   if (!body || !ts.isBlock(body)) return body ? [body] : [];
   const found: ts.Node[] = [];
   const search = (node: ts.Node): void => {
-    if (ts.isReturnStatement(node) && node.expression) found.push(node.expression);
+    if ((ts.isReturnStatement(node) || ts.isYieldExpression(node)) && node.expression)
+      found.push(node.expression);
     else if (!ts.isFunctionLike(node)) ts.forEachChild(node, search);
   };
   search(body);

@@ -111,7 +111,9 @@ export class Session {
 
   /** What a name stands for, through any imports. */
   symbolAt(name: ts.Node): ts.Symbol | undefined {
-    const symbol = this.checker.getSymbolAtLocation(name);
+    const symbol = ts.isShorthandPropertyAssignment(name.parent)
+      ? this.checker.getShorthandAssignmentValueSymbol(name.parent)
+      : this.checker.getSymbolAtLocation(name);
     const isImport = symbol && symbol.flags & ts.SymbolFlags.Alias;
     return isImport ? this.checker.getAliasedSymbol(symbol) : symbol;
   }
@@ -127,6 +129,10 @@ export function constituentsOf(type: ts.Type): readonly ts.Type[] {
 
 export function isUndefined(type: ts.Type): boolean {
   return (type.flags & ts.TypeFlags.VoidLike) !== 0;
+}
+
+export function isNullish(type: ts.Type): boolean {
+  return (type.flags & (ts.TypeFlags.VoidLike | ts.TypeFlags.Null)) !== 0;
 }
 
 /** The name by which a written type refers to a declaration. */

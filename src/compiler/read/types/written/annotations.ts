@@ -1,10 +1,13 @@
 // The checker forgets some of what the source says: an alias of a primitive with its tags, the order
 // of a union, who wrote an `any`. This follows the written type to recover that, and nothing else.
 import type { Direction } from "../../../model/shape-calls.ts";
-import { readDocs } from "../../comments/docs.ts";
+import { isHidden, readDocs } from "../../comments/docs.ts";
 import { ts } from "../../typescript.ts";
-import { guardedPropertiesOf, guardOn, refuseStrayGuards } from "../tags/guards.ts";
-import { originsOf } from "./origins.ts";
+import { guardedPropertiesOf, guardOn, lineageOf, refuseStrayGuards } from "../tags/guards.ts";
+import { isValueDeclaration } from "../members.ts";
+import { isAsserted } from "../origins/operands.ts";
+import { originsOf } from "../origins/trace.ts";
+import { partsOf } from "../parts.ts";
 import { referenceName } from "../session.ts";
 import {
   followConditional,
@@ -14,13 +17,7 @@ import {
   methodParameterOf,
   wrappers,
 } from "./operators.ts";
-import {
-  type Bindings,
-  type Bound,
-  guardsIn,
-  type Written,
-  WrittenTable,
-} from "./written.ts";
+import { type Bindings, type Bound, guardsIn, type Written, WrittenTable } from "./written.ts";
 
 const collections = new Set(["Array", "ReadonlyArray", "Set", "ReadonlySet", "Map", "ReadonlyMap"]);
 
@@ -47,8 +44,11 @@ export class WrittenTypes extends WrittenTable {
     if (ts.isMappedTypeNode(node)) return followMapped(this, node, bindings);
     if (ts.isConditionalTypeNode(node)) return followConditional(this, node, bindings);
     if (ts.isIndexedAccessTypeNode(node)) return followIndexed(this, node, bindings);
-    if (ts.isTypeQueryNode(node))
-      return this.ofValue(this.session.symbolAt(node.exprName)?.declarations);
+    if (ts.isTypeQueryNode(node)) {
+      const value = this.session.symbolAt(node.exprName);
+      const lineage = value ? lineageOf(this.session, value).filter(isValueDeclaration) : [];
+      return lineage.length > 0 ? this.borrowed(lineage) : this.ofValue(value?.declarations);
+    }
     if (ts.isTypeOperatorNode(node)) {
       if (node.operator === ts.SyntaxKind.ReadonlyKeyword) return of(node.type);
       const hidden = this.guardedIn(this.bind(node.type, bindings).type, "encode");
@@ -74,8 +74,24 @@ export class WrittenTypes extends WrittenTable {
   /** What a function returns. Where that is inferred, any of its class's type arguments may be in it. */
   ofResult(declaration: ts.SignatureDeclaration, bindings?: Bindings): Written | undefined {
     if (declaration.type) return this.of(declaration.type, bindings);
-    const given = this.make({ untraced: guardsIn(this.make({ bindings })) });
-    return this.merge([this.#inferred(declaration, bindings), given]);
+    const given = bindings ? [...bindings.values()] : [];
+    const fields = given.flatMap(({ type }) => [...this.guardedIn(type, "encode").values()]);
+    const untraced = [
+      ...guardsIn(...given.map(({ written }) => written)),
+      ...(fields.length > 0 && this.#picksField(declaration) ? fields : []),
+    ];
+    return this.merge([this.#inferred(declaration, bindings), this.make({ untraced })]);
+  }
+
+  /** Whether its result holds a `Row[Key]`, which may be any field of a type argument. */
+  #picksField(declaration: ts.SignatureDeclaration): boolean {
+    const { checker } = this.session;
+    const result = checker.getSignatureFromDeclaration(declaration)!.getReturnType();
+    const isOwn = ({ declarations = [] }: ts.Symbol): boolean =>
+      declarations.some((each) => this.session.isOwn(each));
+    return partsOf(this.session, result, isOwn)
+      .values()
+      .some((part) => part.flags & ts.TypeFlags.IndexedAccess);
   }
 
   /** As far as the checker still knows its name. */
@@ -113,9 +129,12 @@ export class WrittenTypes extends WrittenTable {
   }
 
   #inferred(declaration: ts.Node, bindings?: Bindings): Written | undefined {
-    const { types, hidden } = originsOf(this.session, declaration);
-    const guards = guardsIn(...types.map((type) => this.of(type, bindings)));
-    return this.make({ untraced: [...hidden, ...guards], inferred: true });
+    const { types, strayTypes, hidden } = originsOf(this.session, declaration);
+    const guardsOf = (nodes: readonly ts.Node[]): ts.Declaration[] =>
+      guardsIn(...nodes.map((node) => this.of(node, bindings)));
+    // A constraint comes only with a type, and `@hidden` with any value.
+    const untraced = [...hidden, ...guardsOf(types), ...guardsOf(strayTypes).filter(isHidden)];
+    return this.make({ untraced, inferred: true });
   }
 
   #function(node: ts.SignatureDeclaration, bindings?: Bindings): Written | undefined {
@@ -222,6 +241,5 @@ function typeNodeOf(declaration: ts.Node): ts.Node | undefined {
   const { type, initializer } = declaration as ts.VariableDeclaration;
   if (type || !initializer) return type;
   if (ts.isFunctionLike(initializer)) return initializer;
-  const isAsserted = ts.isAsExpression(initializer) && !ts.isConstTypeReference(initializer.type);
-  return isAsserted ? initializer.type : undefined;
+  return isAsserted(initializer) ? initializer.type : undefined;
 }

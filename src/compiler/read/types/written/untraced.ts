@@ -1,7 +1,7 @@
 // Settles the guards that bear on a value, where the written type does not say on which part of it.
 import { ts } from "../../typescript.ts";
 import { guardOn } from "../tags/guards.ts";
-import { constituentsOf, isUndefined, type Place } from "../session.ts";
+import { constituentsOf, isNullish, type Place } from "../session.ts";
 import type { ShapeReader } from "../shapes/shape-reader.ts";
 import { guardsIn, type Written } from "./written.ts";
 
@@ -16,9 +16,7 @@ export function settle(
   const { session } = reader;
   const isInput = place.direction === "decode";
   const kept = keptBy(reader, types);
-  const present = types
-    .flatMap(constituentsOf)
-    .filter((type) => !isUndefined(type) && !(type.flags & ts.TypeFlags.Null));
+  const present = types.flatMap(constituentsOf).filter((type) => !isNullish(type));
   const aliases = [...(written.aliases ?? [])];
   for (const declaration of written.untraced) {
     const guard = guardOn(declaration, place.direction);

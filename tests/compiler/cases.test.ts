@@ -1,7 +1,7 @@
 // Runs fixtures/cases. Each folder is a project. In an invalid one, `// error: code` (or
 // `// notice: code`) stands above the line, or above the doc comment, at which that is reported.
 // A valid one is type-checked, and the calls in its calls.json are made.
-import { readdirSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { catalog } from "../../src/compiler/diagnostics/catalog.ts";
@@ -57,6 +57,7 @@ function mismatches({ root, diagnostics, inputs }, expected) {
 }
 
 const workspace = makeProject();
+symlinkSync(join(repository, "node_modules/zod"), join(workspace, "node_modules/zod"));
 
 describe.each(cases)("$name", ({ name, files, expected, valid }) => {
   test("gives the marked diagnostics, and answers its calls", async () => {

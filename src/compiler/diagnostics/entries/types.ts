@@ -25,6 +25,12 @@ export const typeEntries = {
     message: "`{{path}}` is the class `{{name}}`, which has {{what}}. A caller sends only data.",
     remedy: "Take an interface, and make the instance in the method, so that its checks run.",
   },
+  "unrun-check": {
+    message:
+      "`{{name}}` has only the type of the schema `{{source}}`, so {{check}} in it would not run.",
+    remedy:
+      "Call the schema's `parse` in the method, or restate each of its checks as a tag there, such as `/** @minLength 3 */`.",
+  },
   "map-key": {
     message: "`{{path}}` is a Map whose keys are not strings, as those of a JSON object are.",
     remedy: "Use string keys, or an array of pairs.",

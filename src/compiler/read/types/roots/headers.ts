@@ -1,5 +1,10 @@
 // A client drops a tool whose `x-mcp-header` breaks the protocol's rules, so they are checked here.
-import { childrenOf, identityOf, notesOf, visibleProperties } from "../../../model/shape-queries.ts";
+import {
+  childrenOf,
+  identityOf,
+  notesOf,
+  visibleProperties,
+} from "../../../model/shape-queries.ts";
 import { Survey } from "../../../model/shape-survey.ts";
 import type { ObjectShape, Property, Shape } from "../../../model/shape.ts";
 import type { Session } from "../session.ts";

@@ -5,6 +5,7 @@ import { ts } from "../../typescript.ts";
 import { defaultOf } from "../tags/defaults.ts";
 import { refuseStrayGuards } from "../tags/guards.ts";
 import { checkHeaders } from "./headers.ts";
+import { checkValidators } from "./validators.ts";
 import { readProperty } from "../shapes/properties.ts";
 import type { Arguments, FieldDescription, ParameterSource } from "../reader.ts";
 import {
@@ -79,6 +80,7 @@ export function readParameter(reader: ShapeReader, parameter: ParameterSource): 
       ),
     failed,
   );
+  if (property.shape.kind !== "never") checkValidators(reader.session, parameter);
   const described = fields.reduce(
     (shape, field) =>
       describeField(shape, field.path, field.description) ??

@@ -54,8 +54,20 @@ export function refuseObject(
     (inClass.some(ts.isAccessor) && "accessors") ||
     (inClass.some((each) => decoratorsOf(each).length + decoratorsOf(ownerOf(each)).length > 0) &&
       "decorators") ||
-    (inClass.some(isPrivate) && "private state");
+    (inClass.some(isPrivate) && "private state") ||
+    (inClass.some((each) => hasBusyConstructor(ownerOf(each))) && "code in its constructor");
   return what ? session.fail("class-input", place, { path, name: shown(), what }) : undefined;
+}
+
+/** One that does more than copy its parameters may check or change them. */
+function hasBusyConstructor(owner: ts.Node): boolean {
+  const constructors = (owner as ts.ClassLikeDeclaration).members.filter(
+    ts.isConstructorDeclaration,
+  );
+  const copies = /^(this\.[\w$]+ = [\w$.]+|(super|Object\.assign)\([\w$.,\s]*\));?$/;
+  return constructors.some(({ body }) =>
+    body?.statements.some((each) => !copies.test(each.getText())),
+  );
 }
 
 /** A class's method, in either syntax. A function anywhere else is an error when it is read. */

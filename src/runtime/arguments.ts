@@ -3,25 +3,28 @@ import type { Call } from "./call.ts";
 import { nestsWithin } from "./codecs/depth.ts";
 import { misfit } from "./codecs/misfit.ts";
 import { decodeArguments, decodeInPlace, decodeValue, describeProblems } from "./codecs/run.ts";
-import { ToolError } from "./errors.ts";
+import { type CallError, ToolError } from "./errors.ts";
 
-export function decodeCall(call: Call, maxDepth: number): void {
+const code = "invalid_arguments";
+
+/** Sets `call.args`, or gives the refusal. To throw it would cost several times the decoding. */
+export function decodeCall(call: Call, maxDepth: number): CallError | undefined {
   const { sent } = call;
   const { operation } = call.entry;
   // A worker's thread is given what was sent, after the middleware has seen the arguments.
-  if (call.request.onlyJson && !("worker" in operation)) {
-    const args = decodeInPlace(operation.input, sent, maxDepth);
-    if (args !== misfit) {
-      call.args = args;
-      return;
+  const mayShare = call.request.onlyJson && !("worker" in operation);
+  let args = mayShare ? decodeInPlace(operation.input, sent, maxDepth) : misfit;
+  if (args === misfit) {
+    if (!nestsWithin(sent, maxDepth)) {
+      const message = `The arguments are nested more than ${maxDepth} levels deep (maxDepth).`;
+      return { code, message };
     }
+    const decoded = decodeArguments(operation.input, sent);
+    if (!decoded.ok) return { code, message: describeProblems(decoded.problems) };
+    args = decoded.value;
   }
-  if (!nestsWithin(sent, maxDepth)) {
-    throw refusal(`The arguments are nested more than ${maxDepth} levels deep (maxDepth).`);
-  }
-  const decoded = decodeArguments(operation.input, sent);
-  if (!decoded.ok) throw refusal(describeProblems(decoded.problems));
-  call.args = decoded.value;
+  call.args = args;
+  return undefined;
 }
 
 /** Decodes what the person entered. A form that they declined has no response. */
@@ -32,11 +35,8 @@ export function decodeAnswers(call: Call): void {
     answered.map(([name, { input }]) => {
       const decoded = decodeValue(input, call.responses[name]);
       if (decoded.ok) return [name, decoded.value];
-      throw refusal(`The person's answer is not valid. ${describeProblems(decoded.problems)}`);
+      const problems = describeProblems(decoded.problems);
+      throw new ToolError(`The person's answer is not valid. ${problems}`, { code });
     }),
   );
-}
-
-function refusal(message: string): ToolError {
-  return new ToolError(message, { code: "invalid_arguments" });
 }

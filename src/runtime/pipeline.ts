@@ -87,21 +87,24 @@ export class Pipeline {
     inFlight.takeSlot(call);
     const asks = call.entry.asksFirst && !call.request.admitted;
     const admitting = asks ? this.#admitAndAsk(call) : this.#admit(call);
-    return admitting ? admitting.then((reply) => reply ?? this.#begin(call)) : this.#begin(call);
+    if (admitting instanceof Promise) return admitting.then((early) => early ?? this.#begin(call));
+    return admitting ?? this.#begin(call);
   }
 
   /** Charges the rate limits, then decodes. It waits only where a limiter is remote. */
-  #admit(call: Call, isPaid = call.request.admitted !== undefined): Promise<void> | void {
-    const { rateLimits, limits } = this.#parts;
-    const charging = isPaid ? undefined : rateLimits.charge(call);
-    if (charging) return charging.then(() => decodeCall(call, limits.maxDepth));
-    decodeCall(call, limits.maxDepth);
+  #admit(call: Call, isPaid = call.request.admitted !== undefined): Soon<Failure | undefined> {
+    const charging = isPaid ? undefined : this.#parts.rateLimits.charge(call);
+    return charging ? charging.then(() => this.#decode(call)) : this.#decode(call);
   }
 
-  async #admitAndAsk(call: Call): Promise<Reply | undefined> {
+  #decode(call: Call): Failure | undefined {
+    const refusal = decodeCall(call, this.#parts.limits.maxDepth);
+    return refusal && this.#parts.recorder.refusal(refusal);
+  }
+
+  async #admitAndAsk(call: Call): Promise<Failure | Reply | undefined> {
     const asking = await this.#parts.asking();
-    await this.#admit(call, await asking.resume(call));
-    return asking.settle(call);
+    return (await this.#admit(call, await asking.resume(call))) ?? asking.settle(call);
   }
 
   #begin(call: Call): Soon<Outcome> {

@@ -1,6 +1,13 @@
 // The last step: what the caller learns of a failure, and what the log and the counts keep.
 import type { Call, CallRequest } from "./call.ts";
-import { intendedError, isProtocolError, messageOf, stackOf, TicketOffer } from "./errors.ts";
+import {
+  type CallError,
+  intendedError,
+  isProtocolError,
+  messageOf,
+  stackOf,
+  TicketOffer,
+} from "./errors.ts";
 import type { Log } from "./log.ts";
 import type { Failure, Outcome } from "./outcome.ts";
 import type { Secrets } from "./secrets.ts";
@@ -47,6 +54,10 @@ export class Recorder {
       "tool_execution_failed",
       `${entry.name} ${verdict}${reason} (error id ${errorId} in the server's log)`,
     );
+  }
+
+  refusal({ code, message }: CallError): Failure {
+    return this.#redacted(code, message);
   }
 
   finished({ entry, caller, request }: Call, outcome: Outcome, started: number): void {

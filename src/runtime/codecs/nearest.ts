@@ -20,19 +20,18 @@ function fold(name: string): string {
 /** Counts insertions, deletions, changes and swaps of two neighbours. */
 export function distance(a: string, b: string): number {
   let older: number[] = [];
-  let above = Array.from({ length: b.length + 1 }, (_, index) => index);
+  let above: number[] = [];
+  for (let j = 0; j <= b.length; j++) above.push(j);
   for (let i = 1; i <= a.length; i++) {
     const row = [i];
     for (let j = 1; j <= b.length; j++) {
+      const changed = above[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1);
+      const edits = Math.min(above[j]! + 1, row[j - 1]! + 1, changed);
       const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      row[j] = Math.min(
-        above[j]! + 1,
-        row[j - 1]! + 1,
-        above[j - 1]! + Number(a[i - 1] !== b[j - 1]),
-        swapped ? older[j - 2]! + 1 : Infinity,
-      );
+      row.push(swapped ? Math.min(edits, older[j - 2]! + 1) : edits);
     }
-    [older, above] = [above, row];
+    older = above;
+    above = row;
   }
   return above[b.length]!;
 }

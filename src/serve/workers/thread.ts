@@ -61,7 +61,8 @@ export function serveCalls(definition: Definition): void {
       if (!entry) throw new Error(`${definition.origin} no longer has ${request.tool}. Restart.`);
       const call = (current = prepare(entry, request));
       await using _ = { [Symbol.asyncDispose]: async () => call.disposables?.disposeAsync() };
-      decodeCall(call, maxDepth);
+      const refusal = decodeCall(call, maxDepth);
+      if (refusal) throw new ToolError(refusal.message, refusal);
       decodeAnswers(call);
       const data = projectResult(entry, await entry.operation.call(call.args, call), maxDepth);
       return data instanceof Reply ? { reply: data.result } : { data };

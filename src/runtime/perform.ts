@@ -3,7 +3,8 @@ import type { Call } from "./call.ts";
 import { isTool, methodOf, type Source } from "./entry.ts";
 import { runMiddleware, type MiddlewareCall } from "./middleware.ts";
 import { Reply, type Outcome } from "./outcome.ts";
-import { measureResult, projectResult, type ResultLimits } from "./results.ts";
+import { measureResult, type ResultLimits } from "./result-size.ts";
+import { projectResult } from "./results.ts";
 import type { Soon } from "./soon.ts";
 
 export interface Performer {

@@ -81,8 +81,8 @@ test.each([
   ],
   [
     "a finite type that is too large",
-    "type G<P extends unknown[]> = P['length'] extends 30 ? P : { a: G<[...P, 1]>; b: G<[...P, 2]> };",
-    "G<[]>",
+    "type G<P extends string, N extends 1[]> = N['length'] extends 30 ? P : { a: G<`${P}a`, [...N, 1]>; b: G<`${P}b`, [...N, 1]> };",
+    "G<'', []>",
     "type-too-large",
   ],
 ])("%s is refused", (_, declarations, type, code) => {

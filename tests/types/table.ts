@@ -272,7 +272,11 @@ export const table = [
     [3, 9],
     [0, 4, 12, 3.5],
   ],
-  ["/** @multipleOf 0.01 */ type Money = number;\nMoney", [0.07, 19.99, -3], [0.001]],
+  [
+    "/** @multipleOf 0.01 */ type Money = number;\nMoney",
+    [0.07, 19.99, -3, 12345678901.23],
+    [0.001, 0.0100001],
+  ],
   ["/** @minLength 2 @maxLength 3 */ type S = string;\nS", ["ab", "😀😀😀"], ["😀", "abcd"]],
   ["/** @pattern ^\\p{Lu}\\w+@x$ */ type S = string;\nS", ["Éa@x"], ["ea@x"]],
   [

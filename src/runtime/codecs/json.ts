@@ -9,3 +9,12 @@ export interface JsonObject {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** Assigns a property of plain data, in which `__proto__` is a key like any other. */
+export function put(target: Record<string, unknown>, key: string, value: unknown): void {
+  if (key !== "__proto__") target[key] = value;
+  else {
+    const writable = { writable: true, enumerable: true, configurable: true };
+    Object.defineProperty(target, key, { value, ...writable });
+  }
+}

@@ -2,8 +2,9 @@
 
 function isDate(text: string): boolean {
   if (!/^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/.test(text)) return false;
+  const day = Number(text.slice(8));
   // 30 February parses, as a day in March.
-  return new Date(text).getUTCDate() === Number(text.slice(8));
+  return day <= 28 || new Date(text).getUTCDate() === day;
 }
 
 function isTime(text: string): boolean {
@@ -11,15 +12,14 @@ function isTime(text: string): boolean {
 }
 
 function isHostname(text: string): boolean {
-  const isLabel = (label: string): boolean => /^(?!-)[a-z\d-]{1,63}(?<!-)$/i.test(label);
-  return text.length <= 253 && text.replace(/\.$/, "").split(".").every(isLabel);
+  return text.length <= 253 && /^((?!-)[a-z\d-]{1,63}(?<!-)(\.|$))+$/i.test(text);
 }
 
 function isEmail(text: string): boolean {
-  const [local = "", host = "", extra] = text.split("@", 3);
-  const isAtom = (atom: string): boolean => /^[\w!#$%&'*+/=?^`{|}~-]+$/.test(atom);
-  if (extra !== undefined || local.length > 64 || !local.split(".").every(isAtom)) return false;
-  return /\.[^.]+$/.test(host) && isHostname(host);
+  const at = text.indexOf("@");
+  if (at < 1 || at > 64 || !/^([\w!#$%&'*+/=?^`{|}~-]+(\.(?!@)|(?=@)))+@/.test(text)) return false;
+  const host = text.slice(at + 1);
+  return host.includes(".") && !host.endsWith(".") && isHostname(host);
 }
 
 function isIpv4(text: string): boolean {

@@ -49,10 +49,18 @@ export function exactNumber(text: string): number | undefined {
 /** In decimal, as JSON means it: 0.07 is a multiple of 0.01, though not in floating point. */
 function divides(step: number, value: number): boolean {
   if (Number.isSafeInteger(step) && Number.isSafeInteger(value)) return value % step === 0;
+  const remainder = millionths(value) % millionths(step);
+  if (!Number.isNaN(remainder)) return remainder === 0;
   const [a, b] = [decimal(String(value))!, decimal(String(step))!];
   const scaled = ({ digits, power }: Decimal): bigint =>
     BigInt(digits) * 10n ** BigInt(power - Math.min(a.power, b.power));
   return scaled(a) % scaled(b) === 0n;
+}
+
+/** `NaN` where that is no whole number of up to 15 digits, which floating point holds exactly. */
+function millionths(value: number): number {
+  const count = Math.round(value * 1e6);
+  return Math.abs(count) < 1e15 && count / 1e6 === value ? count : NaN;
 }
 
 interface Decimal {

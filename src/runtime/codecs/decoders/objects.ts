@@ -1,6 +1,6 @@
 import type { Decoder, Literal } from "../codec.ts";
-import { isRecord } from "../json.ts";
-import { misfit, put } from "../misfit.ts";
+import { isRecord, put } from "../json.ts";
+import { misfit } from "../misfit.ts";
 import { nearest } from "../nearest.ts";
 import { describeInput, listOf } from "../wording.ts";
 import {

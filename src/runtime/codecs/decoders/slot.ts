@@ -15,6 +15,7 @@ export class Slot<
   readonly presence: Kind;
   readonly inner: Decoder;
   private readonly fallback: Json | undefined;
+  private fallbackText: string | undefined;
 
   constructor(presence: Kind, inner: Decoder, fallback?: Json) {
     this.presence = presence;
@@ -26,8 +27,9 @@ export class Slot<
   read(input: unknown, pass: Reading, room: number): unknown {
     if (input !== undefined) return this.inner.read(input, pass, room);
     if (this.fallback === undefined) return undefined;
-    const copy = typeof this.fallback === "object" ? structuredClone(this.fallback) : this.fallback;
-    return this.inner.read(copy, pass, anyDepth);
+    if (typeof this.fallback !== "object") return this.inner.read(this.fallback, pass, anyDepth);
+    this.fallbackText ??= JSON.stringify(this.fallback);
+    return this.inner.read(JSON.parse(this.fallbackText), pass, anyDepth);
   }
 
   expected(): string {

@@ -1,6 +1,6 @@
 import type { Encoder, Literal } from "../codec.ts";
-import { isRecord } from "../json.ts";
-import { misfit, put } from "../misfit.ts";
+import { isRecord, put } from "../json.ts";
+import { misfit } from "../misfit.ts";
 import {
   copyRow,
   type Field,

@@ -98,13 +98,13 @@ function strongest(
   value: Record<string, unknown>,
 ): readonly Encoder[] {
   if (branches.length <= 1) return branches;
-  const ranked = branches
-    .map((branch) => ({ branch, claim: branch.claim(value) }))
-    .sort((a, b) => b.claim - a.claim);
-  const most = ranked.find(({ branch }) => !branch.rest)?.claim ?? -Infinity;
+  const claims = branches.map((branch) => ({ branch, claim: branch.claim(value) }));
+  let most = -Infinity;
+  for (const { branch, claim } of claims) if (!branch.rest) most = Math.max(most, claim);
   const hides = most >= hidingWeight;
-  return ranked
+  return claims
     .filter(({ branch, claim }) => claim >= most || (branch.rest && claim >= 0 && !hides))
+    .sort((a, b) => b.claim - a.claim)
     .map(({ branch }) => branch);
 }
 

@@ -97,6 +97,12 @@ describe("decoding in place", () => {
     expect(value.rows).toBe(json.rows);
   });
 
+  test("takes no value from a key named __proto__", () => {
+    const decoder = d.object({ role: d.hidden(), id: d.bigint(), ["__proto__"]: d.json() });
+    const json = JSON.parse('{ "id": "1", "__proto__": { "role": "admin" } }');
+    expect(decodeInPlace(decoder, json, 64).role).toBeUndefined();
+  });
+
   test("reads nothing twice where a key comes late", () => {
     let reads = 0;
     const counted = { read: (input) => (reads++, input), expected: () => "" };

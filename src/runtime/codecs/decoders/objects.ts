@@ -98,7 +98,7 @@ export class ObjectDecoder implements Decoder<never, never> {
       const value = field.inner.read(sent, pass, room);
       if (value === sent) continue;
       if (value === misfit) return misfit;
-      if (output === input) output = Object.assign({}, input);
+      if (output === input) output = { ...input };
       if (keepsKey(field, value)) output[key] = value;
       else delete output[key];
     }
@@ -135,13 +135,9 @@ export class ObjectDecoder implements Decoder<never, never> {
       else if (keepsKey(field, value)) output[key] = value;
     }
     if (!this.rest && countKeys(input) === found) return fits ? output : misfit;
-    // A record has no order to keep.
-    const whole = this.readOthers(
-      input,
-      pass.inPlace && fields.length === 0 ? input : output,
-      pass,
-      room,
-    );
+    // A record has no declared order to keep, so it too can stay in place.
+    const start = pass.inPlace && fields.length === 0 ? input : output;
+    const whole = this.readOthers(input, start, pass, room);
     return fits ? whole : misfit;
   }
 

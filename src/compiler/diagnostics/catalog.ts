@@ -26,3 +26,8 @@ export function diagnose<C extends Code>(
     text.replaceAll(/\{\{(\w+)\}\}/g, (_, name: keyof Values<C>) => String(values[name]));
   return { code, severity, message: fill(message), remedy: fill(remedy), ...(span && { span }) };
 }
+
+/** A hint for the start of a remedy. */
+export function didYouMean(guess: string | undefined): string {
+  return guess === undefined ? "" : `Did you mean \`${guess}\`? `;
+}

@@ -95,7 +95,7 @@ export function wordsIn({ value }: Tag): string[] {
   return value.split(/[\s,`]+/).filter(Boolean);
 }
 
-export function callsOf({ call, list, completers }: Operation): Call[] {
+function callsOf({ call, list, completers }: Operation): Call[] {
   return [call, ...(list ? [list] : []), ...completers.values()];
 }
 

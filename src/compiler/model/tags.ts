@@ -11,13 +11,13 @@ export interface Tag {
 }
 
 /** Where a tag may stand. A `construction` parameter is a constructor's or a provider's. */
-export type Place =
+export type TagPlace =
   "tool" | "resource" | "prompt" | "class" | "provider" | "construction" | "value";
 
 export interface TagRule {
   /** What follows the tag: nothing, a value on the same line, or text that may run over lines. */
   readonly takes: "nothing" | "line" | "text";
-  readonly on: readonly Place[];
+  readonly on: readonly TagPlace[];
   readonly repeats?: true;
   /** JSDoc or TSDoc defines it too, so it may be there for other readers. */
   readonly shared?: true;
@@ -135,4 +135,9 @@ function nearestTag(name: string): TagName | undefined {
   const within = (edits: number, shortest: number): TagName | undefined =>
     names.find((tag) => tag.length >= shortest && distance(written, tag.toLowerCase()) <= edits);
   return synonyms.get(written) ?? within(0, 0) ?? within(1, 0) ?? within(2, 7);
+}
+
+/** A bare `@format` is Prettier's. */
+export function isPragma({ name, value }: Tag): boolean {
+  return name === "format" && value === "";
 }

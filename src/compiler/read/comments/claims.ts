@@ -1,12 +1,12 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
 import type { Report } from "../../diagnostics/diagnostic.ts";
-import { type Place, ruleOf, type Tag } from "../../model/tags.ts";
-import { docCommentsOf, nearMisses, readDocs } from "./docs.ts";
+import { isPragma, ruleOf, type Tag, type TagPlace } from "../../model/tags.ts";
 import type { Reading } from "../reading.ts";
 import { isOwn } from "../symbols.ts";
 import type { ts } from "../typescript.ts";
+import { docCommentsOf, nearMisses, readDocs } from "./docs.ts";
 
-const placeNames: Readonly<Record<Place, string>> = {
+const placeNames: Readonly<Record<TagPlace, string>> = {
   tool: "a tool",
   resource: "a resource",
   prompt: "a prompt",
@@ -36,7 +36,7 @@ export class Claims {
   }
 
   /** Takes a node's comment as that of a `place`, and reports the tags that cannot stand there. */
-  claim(node: ts.Node, place: Place): void {
+  claim(node: ts.Node, place: TagPlace): void {
     // The user cannot correct a library's comments, which may be written for other tools.
     if (!isOwn(this.#reading, node)) return;
     this.declarations.add(place === "construction" ? node.parent : node);
@@ -61,10 +61,10 @@ export class Claims {
     }
   }
 
-  #checkTag({ name, value, span }: Tag, place: Place, isRepeat: boolean): void {
+  #checkTag(tag: Tag, place: TagPlace, isRepeat: boolean): void {
+    const { name, value, span } = tag;
     const rule = ruleOf(name);
-    const isPrettierPragma = name === "format" && value === "";
-    if (!rule || isPrettierPragma) return;
+    if (!rule || isPragma(tag)) return;
     if (!rule.on.includes(place)) {
       const isValueTag = place === "construction" && rule.on.includes("value");
       // Two kinds in one comment have an error of their own.

@@ -1,10 +1,11 @@
 // Finds the doc comments of a node, and reads descriptions from them.
 import { diagnose } from "../../diagnostics/catalog.ts";
 import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
+import { tagOf, tagsOf } from "../../model/server.ts";
 import type { Span } from "../../model/span.ts";
-import { intendedTag, type Tag, type TagName } from "../../model/tags.ts";
-import { type Docs, parseComment } from "./parse.ts";
+import { intendedTag, type Tag } from "../../model/tags.ts";
 import { ts } from "../typescript.ts";
+import { type Docs, parseComment } from "./parse.ts";
 
 export type { Docs, Tag };
 
@@ -14,11 +15,6 @@ export type LinkResolver = (target: string) => string | undefined;
 export const noDocs: Docs = { summary: "", tags: [] };
 
 const parsed = new WeakMap<ts.Node, Docs>();
-
-export function spanOf(node: ts.Node): Span {
-  const file = node.getSourceFile();
-  return { file: file.fileName, start: node.getStart(file), end: node.end };
-}
 
 export function readDocs(node: ts.Node): Docs {
   return parsed.getOrInsertComputed(node, () => {
@@ -91,16 +87,8 @@ function commentsAfter(text: string, position: number): ts.CommentRange[] {
   return lineEnd.test(text) ? ranges : [];
 }
 
-export function findTag(docs: Pick<Docs, "tags">, name: TagName): Tag | undefined {
-  return docs.tags.findLast((tag) => tag.name === name);
-}
-
-export function findTags(docs: Pick<Docs, "tags">, name: TagName): Tag[] {
-  return docs.tags.filter((tag) => tag.name === name);
-}
-
 export function isHidden(declaration: ts.Node): boolean {
-  return findTag(readDocs(declaration), "hidden") !== undefined;
+  return tagOf(readDocs(declaration), "hidden") !== undefined;
 }
 
 /** An error for each tag that looks like a mistyped one of ours. */
@@ -113,10 +101,10 @@ export function nearMisses(docs: Docs): Diagnostic[] {
 
 /** The summary, `@description`, `@remarks` and `@deprecated`, as text for a model. */
 export function descriptionOf(docs: Docs, link?: LinkResolver): string | undefined {
-  const deprecated = findTag(docs, "deprecated");
+  const deprecated = tagOf(docs, "deprecated");
   const paragraphs = [
     docs.summary,
-    ...[...findTags(docs, "description"), ...findTags(docs, "remarks")].map((tag) => tag.value),
+    ...[...tagsOf(docs, "description"), ...tagsOf(docs, "remarks")].map((tag) => tag.value),
     deprecated && (deprecated.value ? `Deprecated: ${deprecated.value}` : "Deprecated."),
   ];
   return plainText(paragraphs.filter(Boolean).join("\n\n"), link) || undefined;

@@ -4,12 +4,12 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
 import { tagOf } from "../../model/server.ts";
 import type { Span } from "../../model/span.ts";
 import { intendedTag, isDeclarationTag, type Tag } from "../../model/tags.ts";
-import { type Claims, placesOf } from "./claims.ts";
-import { parseComment } from "./parse.ts";
-import { commented, docCommentsOf, readDocs } from "./docs.ts";
 import type { Reading } from "../reading.ts";
 import { hasModifier, writtenNameOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";
+import { type Claims, placesOf } from "./claims.ts";
+import { commented, docCommentsOf, readDocs } from "./docs.ts";
+import { parseComment } from "./parse.ts";
 
 const exposing = new Set(["tool", "resource", "prompt", "provide"]);
 

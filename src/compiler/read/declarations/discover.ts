@@ -2,14 +2,15 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
 import { snakeCase } from "../../model/naming.ts";
 import { type OperationKind, tagOf } from "../../model/server.ts";
-import { type Place, ruleOf, type Tag } from "../../model/tags.ts";
+import { ruleOf, type Tag, type TagPlace } from "../../model/tags.ts";
 import type { Export } from "../../model/wiring.ts";
 import type { Claims } from "../comments/claims.ts";
 import { commented, type Docs, readDocs } from "../comments/docs.ts";
-import { inheritDocs, lineageOf, mayInheritUnseen } from "./inheritance.ts";
 import type { Reading } from "../reading.ts";
-import { exportOf, hasModifier, writtenNameOf } from "../symbols.ts";
+import { hasModifier, writtenNameOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";
+import { exportOf } from "./exports.ts";
+import { ancestryOf, inheritDocs, mayInheritUnseen } from "./inheritance.ts";
 
 /** A method or function that is served. */
 export interface Exposed {
@@ -85,10 +86,12 @@ function methodsOf(
 ): Exposed[] {
   if (hasModifier(owner, ts.ModifierFlags.Abstract) || owner.typeParameters) return [];
   if (mayInheritUnseen(reading, owner)) reading.doubt();
-  const lineage = lineageOf(reading, owner);
-  const classTags = lineage.toReversed().flatMap((node) => readDocs(node).tags.filter(isInherited));
+  const ancestry = ancestryOf(reading, owner);
+  const classTags = ancestry
+    .toReversed()
+    .flatMap((node) => readDocs(node).tags.filter(isInherited));
   const members = Map.groupBy(
-    lineage.toReversed().flatMap((node) => node.members.filter(isInstanceMember)),
+    ancestry.toReversed().flatMap((node) => node.members.filter(isInstanceMember)),
     writtenNameOf,
   );
   const exposed: Exposed[] = [];
@@ -103,7 +106,7 @@ function methodsOf(
     const declarations = [runs, ...overridden] as const;
     exposed.push({ kind, name, member, source, owner, declarations, docs, tags });
   }
-  if (exposed.length > 0) for (const node of lineage) claims.claim(commented(node), "class");
+  if (exposed.length > 0) for (const node of ancestry) claims.claim(commented(node), "class");
   return exposed;
 }
 
@@ -113,7 +116,7 @@ function isInstanceMember(member: ts.ClassElement): boolean {
 }
 
 function isInherited({ name }: Tag): boolean {
-  const places: readonly Place[] = ruleOf(name)?.on ?? [];
+  const places: readonly TagPlace[] = ruleOf(name)?.on ?? [];
   return places.includes("class") && !places.includes("value");
 }
 

@@ -1,26 +1,26 @@
 import { isBuiltin } from "node:module";
 import { diagnose } from "../../diagnostics/catalog.ts";
-import { type Docs, spanOf } from "../comments/docs.ts";
+import type { Docs } from "../comments/docs.ts";
 import type { Reading } from "../reading.ts";
-import { isUnresolved } from "../unresolved.ts";
+import { isUnresolved, spanOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";
 
 /** A class, then its bases and mixins, nearest first. */
-export function lineageOf(
+export function ancestryOf(
   reading: Reading,
   node: ts.ClassLikeDeclaration,
 ): ts.ClassLikeDeclaration[] {
   const { checker } = reading;
-  const lineage = new Set([node]);
+  const ancestry = new Set([node]);
   const classesOf = (type: ts.Type): ts.ClassLikeDeclaration[] =>
     type.isIntersection()
       ? type.types.flatMap(classesOf)
       : (type.getSymbol()?.declarations?.filter(ts.isClassLike) ?? []);
-  for (const each of lineage) {
+  for (const each of ancestry) {
     const type = instanceTypeOf(checker, each);
-    for (const base of (type.getBaseTypes() ?? []).flatMap(classesOf)) lineage.add(base);
+    for (const base of (type.getBaseTypes() ?? []).flatMap(classesOf)) ancestry.add(base);
   }
-  return [...lineage];
+  return [...ancestry];
 }
 
 export function instanceTypeOf(checker: ts.TypeChecker, node: ts.ClassLikeDeclaration): ts.Type {
@@ -35,7 +35,7 @@ function isClassKeyword({ kind }: ts.Node): boolean {
 }
 
 function unresolvedBasesOf(reading: Reading, node: ts.ClassLikeDeclaration): ts.Expression[] {
-  return lineageOf(reading, node)
+  return ancestryOf(reading, node)
     .flatMap(({ heritageClauses = [] }) => heritageClauses)
     .filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)
     .flatMap(({ types }) => types.map(({ expression }) => expression))

@@ -1,11 +1,11 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
 import { tagsOf } from "../../model/server.ts";
 import { type Docs, readDocs, type Tag } from "../comments/docs.ts";
-import { inheritDocs, instanceTypeOf } from "./inheritance.ts";
 import type { Reading } from "../reading.ts";
 import { hasModifier, isOwnFile, writtenNameOf } from "../symbols.ts";
 import type { FieldDescription, ParameterSource } from "../types/reader.ts";
 import { ts } from "../typescript.ts";
+import { inheritDocs, instanceTypeOf } from "./inheritance.ts";
 
 /** A method or function with the one signature through which it is called. */
 export interface Callable {

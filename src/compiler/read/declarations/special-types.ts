@@ -1,7 +1,7 @@
 // The types that mean something to mcpgen, known by where they are declared and never by name alone.
 import type { Ambient } from "../../model/wiring.ts";
 import type { Reading } from "../reading.ts";
-import { isOwn, membersOf } from "../symbols.ts";
+import { constituentsOf, isOwn } from "../symbols.ts";
 import { ts } from "../typescript.ts";
 
 const contentBlocks = ["TextContent", "MediaContent", "LinkContent", "EmbeddedContent"];
@@ -33,7 +33,7 @@ export function isElicit({ project }: Reading, type: ts.Type): boolean {
   const isBrand = (node: ts.Declaration): boolean =>
     ts.getNameOfDeclaration(node)?.getText() === "[elicited]" &&
     project.packages.isMcpgen(node.getSourceFile().fileName);
-  return membersOf(type)
+  return constituentsOf(type)
     .filter((member) => member.isIntersection())
     .some((member) =>
       member.getProperties().some(({ declarations }) => declarations?.some(isBrand)),

@@ -3,18 +3,12 @@ import { diagnose } from "../../diagnostics/catalog.ts";
 import { type Call, type Supply, tagOf, wordsOf } from "../../model/server.ts";
 import type { Mention } from "../../model/shape.ts";
 import type { Exposed } from "../declarations/discover.ts";
+import { exportOf } from "../declarations/exports.ts";
 import { instanceTypeOf } from "../declarations/inheritance.ts";
-import { injectedFor, type ServerReading } from "./inputs.ts";
 import { callableOf, parametersOf } from "../declarations/signatures.ts";
-import {
-  awaitedResultOf,
-  elementsOf,
-  exportOf,
-  followAlias,
-  hasFlags,
-  membersOf,
-} from "../symbols.ts";
+import { awaitedResultOf, constituentsOf, elementsOf, followAlias, hasFlags } from "../symbols.ts";
 import { ts } from "../typescript.ts";
+import { injectedFor, type ServerReading } from "./inputs.ts";
 
 const contracts = {
   list: { takes: [], signature: "() => (string | ResourceEntry)[]" },
@@ -57,7 +51,7 @@ export function readHelper(
   if (!callee) return refuse("the function is not exported");
   const callable = callableOf(reading, node, owner);
   if (typeof callable === "string") return refuse(callable);
-  const guard = guardOn(reading.links.sibling(exposed, node), exposed);
+  const guard = barrierOn(reading.links.sibling(exposed, node), exposed);
   if (guard) return refuse(`it is guarded by ${guard}, which this call would get around`);
 
   const left = [...takes];
@@ -74,12 +68,14 @@ export function readHelper(
   const returned = awaitedResultOf(checker, callable.signature);
   const isItem = (type: ts.Type): boolean =>
     isString(type) || (purpose === "list" && isEntry(checker, type));
-  const fits = membersOf(returned).every((member) => elementsOf(checker, member)?.every(isItem));
+  const fits = constituentsOf(returned).every((member) =>
+    elementsOf(checker, member)?.every(isItem),
+  );
   return fits ? { callee, supplies } : refuse(`it returns ${checker.typeToString(returned)}`);
 }
 
 /** A helper that is also an operation must ask no more of a caller than the one that it helps. */
-function guardOn(helper: Exposed | undefined, helped: Exposed): string | undefined {
+function barrierOn(helper: Exposed | undefined, helped: Exposed): string | undefined {
   if (!helper) return undefined;
   const mode = tagOf(helper, "tool")?.value ?? "read";
   const scope = wordsOf(helper, "scope").find((each) => !wordsOf(helped, "scope").includes(each));
@@ -111,6 +107,8 @@ function isEntry(checker: ts.TypeChecker, type: ts.Type): boolean {
     const property = type.getProperty(name);
     const fits = (member: ts.Type): boolean =>
       isString(member) || (name !== "uri" && hasFlags(member, ts.TypeFlags.Undefined));
-    return property ? membersOf(checker.getTypeOfSymbol(property)).every(fits) : name !== "uri";
+    return property
+      ? constituentsOf(checker.getTypeOfSymbol(property)).every(fits)
+      : name !== "uri";
   });
 }

@@ -4,12 +4,12 @@ import type { Form, Supply } from "../../model/server.ts";
 import { childrenOf, resolve, visibleProperties } from "../../model/shape-queries.ts";
 import type { ObjectShape, Shape } from "../../model/shape.ts";
 import { descriptionOf, noDocs } from "../comments/docs.ts";
-import { ambientOf, isElicit } from "../declarations/special-types.ts";
-import type { Links } from "./links.ts";
-import type { Makers } from "../wiring/makers.ts";
-import type { Reading } from "../reading.ts";
 import type { Parameter } from "../declarations/signatures.ts";
+import { ambientOf, isElicit } from "../declarations/special-types.ts";
+import type { Reading } from "../reading.ts";
 import { nameSpanOf } from "../symbols.ts";
+import type { Makers } from "../wiring/makers.ts";
+import type { Links } from "./links.ts";
 
 /** A reading on behalf of one server. */
 export interface ServerReading extends Reading {

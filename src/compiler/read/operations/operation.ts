@@ -2,13 +2,13 @@ import { diagnose } from "../../diagnostics/catalog.ts";
 import { type Call, type Operation, tagOf } from "../../model/server.ts";
 import { notesOf, visibleProperties } from "../../model/shape-queries.ts";
 import type { ObjectShape } from "../../model/shape.ts";
-import type { Exposed } from "../declarations/discover.ts";
 import { descriptionOf, type LinkResolver, plainText } from "../comments/docs.ts";
-import { readHelper } from "./helpers.ts";
-import { readInputs, type ServerReading } from "./inputs.ts";
-import { readResult } from "./result-kinds.ts";
+import type { Exposed } from "../declarations/discover.ts";
 import { callableOf, parametersOf } from "../declarations/signatures.ts";
 import { nameSpanOf } from "../symbols.ts";
+import { readHelper } from "./helpers.ts";
+import { readInputs, type ServerReading } from "./inputs.ts";
+import { readResultKind } from "./result-kinds.ts";
 import { readThrows } from "./throws.ts";
 
 export function readOperation(reading: ServerReading, exposed: Exposed): Operation | undefined {
@@ -49,7 +49,7 @@ export function readOperation(reading: ServerReading, exposed: Exposed): Operati
     input,
     forms,
     call: { callee, supplies },
-    result: readResult(reading, exposed, callable),
+    result: readResultKind(reading, exposed, callable),
     list: list && readHelper(reading, exposed, "list", { name: list.value, span: list.span }),
     completers: new Map(kind === "tool" ? [] : completersOf(reading, exposed, input)),
   };

@@ -4,13 +4,19 @@ import { type OperationKind, type Result, tagsOf, wordsIn } from "../../model/se
 import { branchesOf, isBytes, isObject, isText } from "../../model/shape-queries.ts";
 import type { Shape } from "../../model/shape.ts";
 import type { Exposed } from "../declarations/discover.ts";
-import { spanOf } from "../comments/docs.ts";
+import type { Callable } from "../declarations/signatures.ts";
 import { isContent, isInputRequired } from "../declarations/special-types.ts";
 import type { Reading } from "../reading.ts";
-import type { Callable } from "../declarations/signatures.ts";
-import { awaitedResultOf, elementsOf, hasFlags, membersOf, nameSpanOf } from "../symbols.ts";
+import {
+  awaitedResultOf,
+  constituentsOf,
+  elementsOf,
+  hasFlags,
+  isUnresolved,
+  nameSpanOf,
+  spanOf,
+} from "../symbols.ts";
 import { ts } from "../typescript.ts";
-import { isUnresolved } from "../unresolved.ts";
 
 const absent = ts.TypeFlags.Void | ts.TypeFlags.Undefined | ts.TypeFlags.Never;
 
@@ -20,7 +26,7 @@ const allowed: Readonly<Record<OperationKind, string>> = {
   prompt: "a string or Message[]",
 };
 
-export function readResult(reading: Reading, exposed: Exposed, callable: Callable): Result {
+export function readResultKind(reading: Reading, exposed: Exposed, callable: Callable): Result {
   const { checker, types, report } = reading;
   const { kind, owner } = exposed;
   const { declaration } = callable;
@@ -28,7 +34,7 @@ export function readResult(reading: Reading, exposed: Exposed, callable: Callabl
   const omit = (member: ts.Type): boolean =>
     isInputRequired(reading, member) ||
     (kind === "resource" && hasFlags(member, absent | ts.TypeFlags.Null));
-  const all = membersOf(type);
+  const all = constituentsOf(type);
   const members = all.filter((member) => !omit(member));
   const traits = {
     mayAsk: all.some((member) => isInputRequired(reading, member)),
@@ -62,7 +68,7 @@ function fixedKindOf(
   kind: OperationKind,
   members: readonly ts.Type[],
 ): Result["kind"] | "misfit" | undefined {
-  const partsOf = (type: ts.Type): readonly ts.Type[] =>
+  const itemsOf = (type: ts.Type): readonly ts.Type[] =>
     elementsOf(reading.checker, type) ?? [type];
   if (kind === "prompt") {
     const fits = (member: ts.Type): boolean =>
@@ -73,7 +79,7 @@ function fixedKindOf(
   if (members.every((member) => hasFlags(member, absent))) {
     return kind === "tool" ? "nothing" : "misfit";
   }
-  const parts = members.flatMap(partsOf).filter((part) => !hasFlags(part, ts.TypeFlags.Never));
+  const parts = members.flatMap(itemsOf).filter((part) => !hasFlags(part, ts.TypeFlags.Never));
   if (!parts.some((part) => isContent(reading, part))) return undefined;
   return kind === "tool" && parts.every((part) => isContent(reading, part)) ? "content" : "misfit";
 }
@@ -83,7 +89,8 @@ function isMessage(reading: Reading, type: ts.Type): boolean {
   const has = (owner: ts.Type, name: string, test: (member: ts.Type) => boolean): boolean => {
     const property = owner.getProperty(name);
     return (
-      property !== undefined && membersOf(reading.checker.getTypeOfSymbol(property)).every(test)
+      property !== undefined &&
+      constituentsOf(reading.checker.getTypeOfSymbol(property)).every(test)
     );
   };
   const isString = (member: ts.Type): boolean => hasFlags(member, ts.TypeFlags.StringLike);

@@ -1,11 +1,12 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
 import { tagsOf } from "../../model/server.ts";
 import type { Export } from "../../model/wiring.ts";
-import type { Exposed } from "../declarations/discover.ts";
 import type { Tag } from "../comments/docs.ts";
+import type { Exposed } from "../declarations/discover.ts";
+import { exportOf } from "../declarations/exports.ts";
 import { isMcpgenType } from "../declarations/special-types.ts";
 import type { Reading } from "../reading.ts";
-import { exportOf, followAlias, isOwn, isOwnFile } from "../symbols.ts";
+import { followAlias, isOwn, isOwnFile } from "../symbols.ts";
 import { ts } from "../typescript.ts";
 
 /** The classes that `@throws` tags link to. Any other `@throws` is only documentation. */

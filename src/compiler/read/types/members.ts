@@ -1,8 +1,9 @@
 // Questions about the properties of a type, and about where they were declared.
 import { isHidden } from "../comments/docs.ts";
+import { constituentsOf, hasModifier } from "../symbols.ts";
 import { ts } from "../typescript.ts";
 import { compare, compareRanks, type Rank, rankOf } from "./order.ts";
-import { constituentsOf, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
 
 /** What the checker keeps on a property that a mapped type made. It has no public API for it. */
 interface Mapped {
@@ -25,10 +26,10 @@ interface Mapper {
   readonly mapper2?: Mapper;
 }
 
-function argumentsOf(mapper: Mapper | undefined): ts.Type[] {
+function targetsOf(mapper: Mapper | undefined): ts.Type[] {
   if (!mapper) return [];
   const { target, targets = target ? [target] : [], mapper1, mapper2 } = mapper;
-  return [...targets, ...argumentsOf(mapper1), ...argumentsOf(mapper2)];
+  return [...targets, ...targetsOf(mapper1), ...targetsOf(mapper2)];
 }
 
 /** The type that a mapped property was first taken from, through any number of mappings. */
@@ -115,7 +116,7 @@ function originOf({ checker }: Session, property: ts.Symbol): ts.Symbol | undefi
   const { typeParameter, type: template } = mappedType?.declaration ?? {};
   const operand = typeParameter && (keysOf(typeParameter) ?? (template && indexedIn(template)));
   if (!operand || !keyType?.isStringLiteral()) return undefined;
-  return [checker.getTypeFromTypeNode(operand), ...argumentsOf(mappedType?.mapper)]
+  return [checker.getTypeFromTypeNode(operand), ...targetsOf(mappedType?.mapper)]
     .filter((type) => type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))
     .map((type) => checker.getPropertyOfType(type, keyType.value))
     .find((origin) => origin !== undefined && origin !== property);
@@ -133,7 +134,7 @@ function columnOf(session: Session, property: ts.Symbol): ts.Symbol | undefined 
     .replace(/ as .*/s, "")
     .split(".")
     .toReversed();
-  const given = argumentsOf(mappedType.mapper).flatMap(constituentsOf);
+  const given = targetsOf(mappedType.mapper).flatMap(constituentsOf);
   const names = qualifier
     ? [qualifier]
     : given.flatMap((type) => (type.isStringLiteral() ? [type.value] : []));
@@ -143,6 +144,12 @@ function columnOf(session: Session, property: ts.Symbol): ts.Symbol | undefined 
     .flatMap((table) => session.checker.getTypeOfSymbol(table).getProperty(column) ?? [])
     .filter(({ declarations }) => declarations?.some((each) => session.isOwn(each)));
   return columns.find(({ declarations }) => declarations!.some(isHidden)) ?? columns[0];
+}
+
+/** The declarations of a property, after those that it restates. */
+export function lineageOf(session: Session, property: ts.Symbol): ts.Declaration[] {
+  const own = declarationsOf(session, property);
+  return [...own.flatMap((each) => overriddenBy(session, each, property.name)), ...own];
 }
 
 /** The declarations of a base type or an implemented one that this one restates, outermost base first. */
@@ -209,10 +216,9 @@ export function isPhantom(property: ts.Symbol, onBuiltin: boolean): boolean {
 
 export function isPrivate(declaration: ts.Declaration): boolean {
   const name = ts.getNameOfDeclaration(declaration);
-  if (name && ts.isPrivateIdentifier(name)) return true;
+  const modifiers = ts.ModifierFlags.NonPublicAccessibilityModifier;
   return (
-    (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier) !==
-    0
+    (name !== undefined && ts.isPrivateIdentifier(name)) || hasModifier(declaration, modifiers)
   );
 }
 

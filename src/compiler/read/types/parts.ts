@@ -1,5 +1,6 @@
+import { constituentsOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";
-import { constituentsOf, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
 
 /** A generic type may hold new variants of itself without end. */
 const mostParts = 10_000;

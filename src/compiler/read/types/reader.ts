@@ -3,9 +3,9 @@ import type { Mention, ObjectShape, Property, Shape } from "../../model/shape.ts
 import type { Span } from "../../model/span.ts";
 import type { Docs, LinkResolver } from "../comments/docs.ts";
 import type { ts } from "../typescript.ts";
+import { Resolution } from "./resolution.ts";
 import { readForm } from "./roots/forms.ts";
 import { readArguments, readParameter } from "./roots/parameters.ts";
-import { Resolution } from "./resolution.ts";
 import { readResult } from "./roots/result.ts";
 import { Session } from "./session.ts";
 import { ShapeReader } from "./shapes/shape-reader.ts";

@@ -1,9 +1,10 @@
 // A name that does not resolve is `any` at best. Under `extends`, `keyof` or a condition it leaves
 // a wrong type and no trace, so every name that a type depends on is looked up.
-import { findTag, readDocs, spanOf } from "../comments/docs.ts";
+import { isHidden } from "../comments/docs.ts";
+import { referenceName, returnedBy, spanOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";
-import { isValueDeclaration } from "./members.ts";
-import { referenceName, type Session } from "./session.ts";
+import { isPrivate, isValueDeclaration } from "./members.ts";
+import type { Session } from "./session.ts";
 
 /** A name that is `needed` must resolve. One that is `related` may not matter. */
 type Bearing = "needed" | "related";
@@ -70,12 +71,7 @@ export class Resolution {
     const isExpression = ts.isExpression(node) && !name;
     ts.forEachChild(node, (child) => {
       const isMember = ts.isClassElement(child) || ts.isTypeElement(child);
-      if (
-        isMember &&
-        ts.getCombinedModifierFlags(child) & ts.ModifierFlags.NonPublicAccessibilityModifier
-      )
-        return;
-      if (isMember && child.name && ts.isPrivateIdentifier(child.name)) return;
+      if (isMember && isPrivate(child)) return;
       this.#visit(child, isExpression || (isMember && !this.#isData(child)) ? "related" : bearing);
     });
   }
@@ -90,9 +86,7 @@ export class Resolution {
   #isData(member: ts.Node): boolean {
     if (!this.#session.isOwn(member)) return false;
     const isField = ts.isPropertySignature(member) || ts.isPropertyDeclaration(member);
-    return (
-      ts.isIndexSignatureDeclaration(member) || (isField && !findTag(readDocs(member), "hidden"))
-    );
+    return ts.isIndexSignatureDeclaration(member) || (isField && !isHidden(member));
   }
 
   #lookUp(name: ts.Node, bearing: Bearing): void {
@@ -119,18 +113,4 @@ function isUsedAsValue(name: ts.Identifier | ts.PrivateIdentifier): boolean {
   if (ts.isShorthandPropertyAssignment(parent)) return true;
   if (ts.isTypeNode(parent) || ts.isQualifiedName(parent)) return false;
   return ts.isPropertyAccessExpression(parent) || (parent as ts.NamedDeclaration).name !== name;
-}
-
-/** The expressions from which a function's return type is inferred. */
-export function returnedBy(declaration: ts.SignatureDeclaration): ts.Node[] {
-  const { body } = declaration as ts.FunctionLikeDeclaration;
-  if (!body || !ts.isBlock(body)) return body ? [body] : [];
-  const found: ts.Node[] = [];
-  const search = (node: ts.Node): void => {
-    if ((ts.isReturnStatement(node) || ts.isYieldExpression(node)) && node.expression)
-      found.push(node.expression);
-    else if (!ts.isFunctionLike(node)) ts.forEachChild(node, search);
-  };
-  search(body);
-  return found;
 }

@@ -3,7 +3,8 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
 import type { Direction } from "../../model/shape-calls.ts";
 import type { Shape } from "../../model/shape.ts";
 import type { Span } from "../../model/span.ts";
-import { type Docs, type LinkResolver, readDocs, spanOf } from "../comments/docs.ts";
+import { type Docs, type LinkResolver, readDocs } from "../comments/docs.ts";
+import { constituentsOf, followAlias, nameSpanOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";
 import type { ReaderOptions } from "./reader.ts";
 
@@ -56,7 +57,7 @@ export class Session {
     at: Place | Span,
     values: Parameters<typeof diagnose<C>>[2],
   ): Shape {
-    this.report(diagnose(code, "node" in at ? nameSpan(at.node) : at, values));
+    this.report(diagnose(code, "node" in at ? nameSpanOf(at.node) : at, values));
     return neverShape;
   }
 
@@ -114,35 +115,6 @@ export class Session {
     const symbol = ts.isShorthandPropertyAssignment(name.parent)
       ? this.checker.getShorthandAssignmentValueSymbol(name.parent)
       : this.checker.getSymbolAtLocation(name);
-    const isImport = symbol && symbol.flags & ts.SymbolFlags.Alias;
-    return isImport ? this.checker.getAliasedSymbol(symbol) : symbol;
+    return symbol && followAlias(this.checker, symbol);
   }
-}
-
-export function nameSpan(node: ts.Node): Span {
-  return spanOf(ts.getNameOfDeclaration(node as ts.Declaration) ?? node);
-}
-
-export function constituentsOf(type: ts.Type): readonly ts.Type[] {
-  return type.isUnion() ? type.types : type.flags & ts.TypeFlags.Never ? [] : [type];
-}
-
-export function isUndefined(type: ts.Type): boolean {
-  return (type.flags & ts.TypeFlags.VoidLike) !== 0;
-}
-
-export function isNullish(type: ts.Type): boolean {
-  return (type.flags & (ts.TypeFlags.VoidLike | ts.TypeFlags.Null)) !== 0;
-}
-
-/** The name by which a written type refers to a declaration. */
-export function referenceName(node: ts.Node): ts.Node | undefined {
-  if (ts.isTypeReferenceNode(node)) return node.typeName;
-  if (ts.isExpressionWithTypeArguments(node)) return node.expression;
-  return ts.isImportTypeNode(node) ? node.qualifier : undefined;
-}
-
-/** A hint for the start of a remedy. */
-export function didYouMean(guess: string | undefined): string {
-  return guess === undefined ? "" : `Did you mean \`${guess}\`? `;
 }

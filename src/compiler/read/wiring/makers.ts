@@ -5,16 +5,23 @@ import { camelCase } from "../../model/naming.ts";
 import { tagOf } from "../../model/server.ts";
 import { type Export, isPerCall, type Maker, type Need } from "../../model/wiring.ts";
 import type { Claims } from "../comments/claims.ts";
-import type { Provider } from "../declarations/discover.ts";
 import { noDocs } from "../comments/docs.ts";
+import type { Provider } from "../declarations/discover.ts";
+import { exportOf } from "../declarations/exports.ts";
 import { checkBases, instanceTypeOf } from "../declarations/inheritance.ts";
+import { callableOf, type Parameter, parametersOf } from "../declarations/signatures.ts";
 import { ambientOf, isMcpgenType } from "../declarations/special-types.ts";
 import type { Reading } from "../reading.ts";
-import { callableOf, type Parameter, parametersOf } from "../declarations/signatures.ts";
-import { awaitedResultOf, exportOf, hasModifier, isOwn, nameSpanOf } from "../symbols.ts";
-import { identityOf, isCommonplace, nameOf, type TypeIdentity } from "./type-identity.ts";
+import {
+  awaitedResultOf,
+  hasModifier,
+  isOwn,
+  isUnresolved,
+  mentionsUnresolved,
+  nameSpanOf,
+} from "../symbols.ts";
 import { ts } from "../typescript.ts";
-import { isUnresolved, mentionsUnresolved } from "../unresolved.ts";
+import { isCommonplace, nameOf, type TypeIdentity, typeIdentityOf } from "./type-identity.ts";
 
 interface Offer {
   readonly maker: Maker;
@@ -60,7 +67,7 @@ export class Makers {
   /** The per-call provider that supplies a method's parameter. */
   perCallFor(parameter: Parameter, report: Report): Maker | undefined {
     const { name, type, declaration } = parameter;
-    const identity = identityOf(this.#reading, type, declaration.type);
+    const identity = typeIdentityOf(this.#reading, type, declaration.type);
     const offers = this.#offers.get(identity)?.filter(({ maker }) => isPerCall(maker));
     if (!offers || isCommonplace(this.#reading, identity)) return undefined;
     return this.#choose(offers, { name, type, span: nameSpanOf(declaration) }, report);
@@ -79,7 +86,7 @@ export class Makers {
     const needs: Need[] = [];
     const made = this.#classOf(type);
     const makes = made && exportOf(reading, made);
-    const identity = identityOf(reading, type, callable.declaration.type);
+    const identity = typeIdentityOf(reading, type, callable.declaration.type);
     const maker: Maker = { kind: "provider", source, needs, makes, typeName: nameOf(identity) };
     this.providers.push(maker);
     if (isMcpgenType(reading, type, "ServerOptions")) this.options.push(maker);
@@ -137,7 +144,7 @@ export class Makers {
     const ambient = ambientOf(reading, type);
     // A constructor's signal is for its own lifetime, and has nothing to do with a call.
     if (ambient && !(ambient === "signal" && kind === "class")) return { kind: ambient };
-    const offers = this.#offers.get(identityOf(reading, type, declaration.type));
+    const offers = this.#offers.get(typeIdentityOf(reading, type, declaration.type));
     const provider = this.#choose(offers, { name, type, span: nameSpanOf(declaration) });
     if (provider) return { kind: "maker", maker: provider };
 

@@ -1,6 +1,6 @@
 // When a provider returns "that very type".
 import type { Reading } from "../reading.ts";
-import { elementsOf, followAlias, hasFlags, membersOf } from "../symbols.ts";
+import { constituentsOf, elementsOf, followAlias, hasFlags } from "../symbols.ts";
 import { ts } from "../typescript.ts";
 
 /** The checker forgets an alias of a primitive, so such a type is known by the alias written. */
@@ -16,7 +16,7 @@ const primitive =
   ts.TypeFlags.Never;
 
 /** `null`, `undefined` and `Readonly` are no part of it. */
-export function identityOf(
+export function typeIdentityOf(
   reading: Reading,
   type: ts.Type,
   node: ts.TypeNode | undefined,
@@ -46,7 +46,7 @@ export function isCommonplace(reading: Reading, identity: TypeIdentity): boolean
   const parts = identity.aliasTypeArguments ?? elementsOf(checker, identity);
   if (parts) return parts.every((part) => isCommonplace(reading, part));
   const isDate = identity.getSymbol()?.name === "Date" && isBuiltIn(identity.symbol);
-  return isDate || membersOf(identity).every((member) => hasFlags(member, primitive));
+  return isDate || constituentsOf(identity).every((member) => hasFlags(member, primitive));
 }
 
 /** The innermost alias that a type names, through `Promise` and `| undefined`. */

@@ -2,25 +2,25 @@
 import { ts } from "../../typescript.ts";
 import type { Session } from "../session.ts";
 
-export type Call = ts.CallExpression | ts.NewExpression | ts.TaggedTemplateExpression;
+export type CallLike = ts.CallExpression | ts.NewExpression | ts.TaggedTemplateExpression;
 
 const adders = /^(push|unshift|splice|fill|add|set|getOrInsert(Computed)?)$/;
 
-export function isCall(node: ts.Node): node is Call {
+export function isCall(node: ts.Node): node is CallLike {
   return ts.isCallOrNewExpression(node) || ts.isTaggedTemplateExpression(node);
 }
 
-export function calleeOf(call: Call): ts.Expression {
+export function calleeOf(call: CallLike): ts.Expression {
   return ts.isTaggedTemplateExpression(call) ? call.tag : call.expression;
 }
 
-export function receiverOf(call: Call): ts.Expression[] {
+export function receiverOf(call: CallLike): ts.Expression[] {
   const callee = calleeOf(call);
   const isMember = ts.isPropertyAccessExpression(callee) || ts.isElementAccessExpression(callee);
   return isMember ? [callee.expression] : [];
 }
 
-export function argumentsOf(call: Call): readonly ts.Expression[] {
+export function argumentsOf(call: CallLike): readonly ts.Expression[] {
   if (!ts.isTaggedTemplateExpression(call)) return call.arguments ?? [];
   const spans = ts.isTemplateExpression(call.template) ? call.template.templateSpans : [];
   return [call.template, ...spans.map(({ expression }) => expression)];
@@ -30,7 +30,11 @@ export function argumentsOf(call: Call): readonly ts.Expression[] {
  * The receiver and the arguments whose values may be in a call's result: those that share a type
  * parameter with it. `filter` passes on its list, and `map` what its callback returns.
  */
-export function passedOn(session: Session, call: Call, callee: ts.SignatureDeclaration): ts.Node[] {
+export function passedOn(
+  session: Session,
+  call: CallLike,
+  callee: ts.SignatureDeclaration,
+): ts.Node[] {
   const { checker } = session;
   const isOwn = ({ parent }: ts.Node): boolean =>
     parent === (ts.isConstructorDeclaration(callee) ? callee.parent : callee);
@@ -51,7 +55,7 @@ export function passedOn(session: Session, call: Call, callee: ts.SignatureDecla
 }
 
 /** The arguments that a method may keep in its receiver, as `push` does. */
-export function addedBy(session: Session, call: Call): ts.Node[] {
+export function addedBy(session: Session, call: CallLike): ts.Node[] {
   const method = session.checker.getResolvedSignature(call)?.getDeclaration();
   if (!method || (session.isStandard(method) && !adders.test(method.name?.getText() ?? "")))
     return [];
@@ -61,7 +65,7 @@ export function addedBy(session: Session, call: Call): ts.Node[] {
 /** The arguments whose parameters have no written type, or one with a chosen type parameter. */
 function argumentsThrough(
   session: Session,
-  call: Call,
+  call: CallLike,
   { parameters }: ts.SignatureDeclaration,
   isChosen: (variable: ts.Node) => boolean,
 ): ts.Expression[] {

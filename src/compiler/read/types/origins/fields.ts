@@ -1,10 +1,16 @@
 // Two ways in which a field's value gets into another object's type, with no expression that reads it.
 import { isHidden } from "../../comments/docs.ts";
+import { constituentsOf, isNullish } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { declarationsOf, isAsDeclared, isMapped, isValueDeclaration } from "../members.ts";
+import {
+  declarationsOf,
+  isAsDeclared,
+  isMapped,
+  isValueDeclaration,
+  lineageOf,
+} from "../members.ts";
 import { isObjectType, partsOf } from "../parts.ts";
-import { constituentsOf, isNullish, type Session } from "../session.ts";
-import { lineageOf } from "../tags/guards.ts";
+import type { Session } from "../session.ts";
 
 export type Depth = "shallow" | "deep";
 

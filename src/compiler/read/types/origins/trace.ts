@@ -2,17 +2,16 @@
 // follows an expression back to them. It stops at a written type and at a computed value. Code that
 // it cannot see into is taken to pass on all that its signature allows.
 import { isHidden } from "../../comments/docs.ts";
+import { constituentsOf, returnedBy } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { isAsDeclared, isMapped, isValueDeclaration } from "../members.ts";
+import { isAsDeclared, isMapped, isValueDeclaration, lineageOf } from "../members.ts";
 import { isObjectType } from "../parts.ts";
-import { returnedBy } from "../resolution.ts";
-import { constituentsOf, type Session } from "../session.ts";
-import { lineageOf } from "../tags/guards.ts";
+import type { Session } from "../session.ts";
 import {
   addedBy,
   argumentsOf,
-  type Call,
   calleeOf,
+  type CallLike,
   isCall,
   passedOn,
   receiverOf,
@@ -145,7 +144,7 @@ class Trace {
       );
   }
 
-  #called(call: Call): void {
+  #called(call: CallLike): void {
     const callee = calleeOf(call);
     const isNamed = ts.isIdentifier(callee) || ts.isPropertyAccessExpression(callee);
     const functions = isNamed ? this.#declarationsAt(callee) : [callee];
@@ -206,7 +205,7 @@ class Trace {
     for (const { kind, target, value } of stores) {
       if (!this.#declarationsAt(target).includes(declaration)) continue;
       if (kind === "entry" && !this.#typeAt(target).getStringIndexType()) continue;
-      const values = kind === "method" ? addedBy(this.#session, value as Call) : [value];
+      const values = kind === "method" ? addedBy(this.#session, value as CallLike) : [value];
       this.#followStrays(values);
       if (kind === "pattern") this.#takenApart(values, read, "deep");
       else if (values.length > 0) this.#merged(values, this.#typeAt(read));

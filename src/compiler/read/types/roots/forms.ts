@@ -1,8 +1,8 @@
 import { visibleProperties } from "../../../model/shape-queries.ts";
 import type { ObjectShape, Shape } from "../../../model/shape.ts";
-import { readParameter } from "./parameters.ts";
 import type { ParameterSource } from "../reader.ts";
 import type { ShapeReader } from "../shapes/shape-reader.ts";
+import { readParameter } from "./parameters.ts";
 
 /** The protocol's forms are flat: text, numbers, switches and choices. */
 export function readForm(reader: ShapeReader, parameter: ParameterSource): ObjectShape {

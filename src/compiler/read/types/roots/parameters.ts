@@ -1,23 +1,18 @@
 import { nearest } from "../../../../runtime/codecs/nearest.ts";
+import { didYouMean } from "../../../diagnostics/catalog.ts";
 import { branchesOf, resolve } from "../../../model/shape-queries.ts";
 import type { ObjectShape, Property, Shape } from "../../../model/shape.ts";
+import { constituentsOf, isUndefined, nameSpanOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
+import type { Arguments, FieldDescription, ParameterSource } from "../reader.ts";
+import { neverShape, type Session } from "../session.ts";
+import { readProperty } from "../shapes/properties.ts";
+import type { ShapeReader } from "../shapes/shape-reader.ts";
 import { defaultOf } from "../tags/defaults.ts";
 import { refuseStrayGuards } from "../tags/guards.ts";
+import type { Bindings } from "../written/written.ts";
 import { checkHeaders } from "./headers.ts";
 import { checkValidators } from "./validators.ts";
-import { readProperty } from "../shapes/properties.ts";
-import type { Arguments, FieldDescription, ParameterSource } from "../reader.ts";
-import {
-  constituentsOf,
-  didYouMean,
-  isUndefined,
-  nameSpan,
-  neverShape,
-  type Session,
-} from "../session.ts";
-import type { ShapeReader } from "../shapes/shape-reader.ts";
-import type { Bindings } from "../written/written.ts";
 
 export function readArguments(
   reader: ShapeReader,
@@ -60,7 +55,7 @@ export function readParameter(reader: ShapeReader, parameter: ParameterSource): 
     name,
     shape: neverShape,
     presence: "required",
-    span: nameSpan(declaration),
+    span: nameSpanOf(declaration),
   };
   const property = reader.root(
     () =>

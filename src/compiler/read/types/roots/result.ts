@@ -1,4 +1,5 @@
 import { nearest } from "../../../../runtime/codecs/nearest.ts";
+import { didYouMean } from "../../../diagnostics/catalog.ts";
 import { isSecretField } from "../../../model/secret-names.ts";
 import {
   childrenOf,
@@ -9,20 +10,13 @@ import {
 } from "../../../model/shape-queries.ts";
 import type { Mention, Shape } from "../../../model/shape.ts";
 import type { Span } from "../../../model/span.ts";
+import { constituentsOf, isUndefined, nameSpanOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { bindingsOf } from "./parameters.ts";
-import { holdsHidden } from "../shapes/properties.ts";
 import type { ResultSource } from "../reader.ts";
-import {
-  constituentsOf,
-  didYouMean,
-  isUndefined,
-  nameSpan,
-  neverShape,
-  type Place,
-  type Session,
-} from "../session.ts";
+import { neverShape, type Place, type Session } from "../session.ts";
+import { holdsHidden } from "../shapes/properties.ts";
 import type { ShapeReader } from "../shapes/shape-reader.ts";
+import { bindingsOf } from "./parameters.ts";
 
 export function readResult(reader: ShapeReader, source: ResultSource): Shape {
   const { declaration, type, omit, reveals = [] } = source;
@@ -41,7 +35,7 @@ export function readResult(reader: ShapeReader, source: ResultSource): Shape {
     : reader.root(() => reader.read(type, written, place, keep), neverShape);
   if (holdsHidden(shape)) return session.fail("hidden-result", place, {});
   if (shape !== neverShape)
-    checkLeaks(session, { name: "result", path: "result", span: nameSpan(node), shape }, reveals);
+    checkLeaks(session, { name: "result", path: "result", span: nameSpanOf(node), shape }, reveals);
   return shape;
 }
 
@@ -58,7 +52,7 @@ function checkLeaks(session: Session, result: Field, reveals: readonly Mention[]
   const seen = new Set<object>();
   const fields = [result];
   for (const { name, path, span, shape } of fields) {
-    const parts = partsOf(shape);
+    const parts = contentsOf(shape);
     const isUntyped = parts.some((part) => part.kind === "any" && !part.spelled);
     if (!revealed.has(name)) {
       // Where a program is partial, what looks untyped may only lack its types.
@@ -93,7 +87,7 @@ function checkLeaks(session: Session, result: Field, reveals: readonly Mention[]
 }
 
 /** All that a field holds short of another named field: its items, branches and entries. */
-function partsOf(shape: Shape): Shape[] {
+function contentsOf(shape: Shape): Shape[] {
   const parts = new Set<Shape>([resolve(shape)]);
   for (const part of parts) {
     const entries = part.kind === "object" ? part.rest : part.kind === "map" && part;

@@ -1,11 +1,12 @@
 // `z.infer<typeof Schema>` has the schema's shape and none of its checks, which its author takes
 // to hold. So each check must be run by the method, or be restated by a tag.
-import { isHidden, readDocs, spanOf } from "../../comments/docs.ts";
+import { isHidden, readDocs } from "../../comments/docs.ts";
+import { referenceName, spanOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
 import { declarationsOf, isValueDeclaration } from "../members.ts";
 import { isObjectType, partsOf } from "../parts.ts";
 import type { ParameterSource } from "../reader.ts";
-import { referenceName, type Session } from "../session.ts";
+import type { Session } from "../session.ts";
 import { isConstraint } from "../tags/constraints.ts";
 
 /** The functions of zod, Valibot and ArkType that say no more than the type does. */

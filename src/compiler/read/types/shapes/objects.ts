@@ -1,4 +1,5 @@
 import type { Entries, Property, Shape } from "../../../model/shape.ts";
+import { constituentsOf, isUndefined } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
 import {
   declarationsOf,
@@ -9,13 +10,13 @@ import {
   overriddenBy,
   propertiesOf,
 } from "../members.ts";
+import { neverShape, type Place, type Session } from "../session.ts";
 import { guardOn } from "../tags/guards.ts";
+import type { Written } from "../written/written.ts";
 import { isData, refuseObject } from "./plain-data.ts";
 import { holdsHidden, readProperty } from "./properties.ts";
-import { constituentsOf, isUndefined, neverShape, type Place, type Session } from "../session.ts";
 import type { ShapeReader } from "./shape-reader.ts";
 import { patternOf } from "./templates.ts";
-import type { Written } from "../written/written.ts";
 
 export function readObject(
   reader: ShapeReader,

@@ -2,11 +2,12 @@
 import { type BuiltinName, builtins } from "../../../../runtime/codecs/builtins.ts";
 import { branchesOf } from "../../../model/shape-queries.ts";
 import type { Shape } from "../../../model/shape.ts";
+import { isUndefined } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
 import { isPhantom, sourceOf } from "../members.ts";
-import { isUndefined, neverShape, type Place, type Session } from "../session.ts";
-import type { ShapeReader } from "./shape-reader.ts";
+import { neverShape, type Place, type Session } from "../session.ts";
 import type { Written } from "../written/written.ts";
+import type { ShapeReader } from "./shape-reader.ts";
 
 const builtinNames = new Map<string, BuiltinName>([
   ...Object.entries(builtins).map(([key, { name }]) => [name, key as BuiltinName] as const),

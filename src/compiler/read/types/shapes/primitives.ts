@@ -1,12 +1,12 @@
 import type { Shape } from "../../../model/shape.ts";
 import { descriptionOf, readDocs } from "../../comments/docs.ts";
+import { isUnresolved } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { isUnresolved } from "../../unresolved.ts";
-import { refuseStrayGuards } from "../tags/guards.ts";
 import { neverShape, type Place } from "../session.ts";
+import { refuseStrayGuards } from "../tags/guards.ts";
+import type { Written } from "../written/written.ts";
 import type { ShapeReader } from "./shape-reader.ts";
 import { patternOf } from "./templates.ts";
-import type { Written } from "../written/written.ts";
 
 const Flags = ts.TypeFlags;
 

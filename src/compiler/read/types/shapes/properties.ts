@@ -2,14 +2,15 @@
 import { childrenOf } from "../../../model/shape-queries.ts";
 import type { Property, Shape } from "../../../model/shape.ts";
 import { type Docs, readDocs } from "../../comments/docs.ts";
+import { constituentsOf, isUndefined, nameSpanOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
+import { neverShape, type Place } from "../session.ts";
 import { constrain } from "../tags/constraints.ts";
 import { defaultOf, defaultTag } from "../tags/defaults.ts";
 import { refuseStrayGuards } from "../tags/guards.ts";
 import { notesFrom } from "../tags/notes.ts";
-import { constituentsOf, isUndefined, nameSpan, neverShape, type Place } from "../session.ts";
-import type { ShapeReader } from "./shape-reader.ts";
 import type { Written } from "../written/written.ts";
+import type { ShapeReader } from "./shape-reader.ts";
 
 export interface PropertySource {
   readonly name: string;
@@ -43,7 +44,7 @@ export function readProperty(reader: ShapeReader, place: Place, source: Property
   ) as Partial<Property>;
   const mayBeUnset = constituentsOf(type).some(isUndefined);
   const presence = source.optional ? "optional" : mayBeUnset ? "undefinable" : "required";
-  const span = nameSpan(place.node);
+  const span = nameSpanOf(place.node);
   const isHidden = notes.hidden || source.excluded;
   const hasDefault = comments.some(({ docs }) => defaultTag(docs));
 

@@ -2,16 +2,16 @@
 // conditional, generic and inferred types, so only the kinds that it leaves are handled.
 import type { Shape } from "../../../model/shape.ts";
 import type { ts } from "../../typescript.ts";
-import { readKnown } from "./platform.ts";
-import { readObject } from "./objects.ts";
-import { readPrimitive } from "./primitives.ts";
 import type { Resolution } from "../resolution.ts";
 import { neverShape, type Place, type Session } from "../session.ts";
 import { applyTypeComments } from "../tags/type-comments.ts";
-import { readUnion } from "./unions.ts";
+import { WrittenTypes } from "../written/annotations.ts";
 import { settle } from "../written/untraced.ts";
 import type { Written } from "../written/written.ts";
-import { WrittenTypes } from "../written/annotations.ts";
+import { readObject } from "./objects.ts";
+import { readKnown } from "./platform.ts";
+import { readPrimitive } from "./primitives.ts";
+import { readUnion } from "./unions.ts";
 
 const limits = { variants: 50, depth: 200, types: 10_000 };
 

@@ -1,11 +1,12 @@
 import type { Literal } from "../../../../runtime/codecs/codec.ts";
 import { childrenOf } from "../../../model/shape-queries.ts";
 import type { LiteralShape, Shape } from "../../../model/shape.ts";
+import { constituentsOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
 import { compare, compareRanks, type Rank, rankOf } from "../order.ts";
-import { constituentsOf, neverShape, type Place } from "../session.ts";
-import type { ShapeReader } from "./shape-reader.ts";
+import { neverShape, type Place } from "../session.ts";
 import { type Bound, guardsIn, type Written } from "../written/written.ts";
+import type { ShapeReader } from "./shape-reader.ts";
 
 /** Members stand in source order. The checker's own order depends on what it was asked before. */
 export function readUnion(

@@ -2,9 +2,10 @@ import { builtins } from "../../../../runtime/codecs/builtins.ts";
 import { nearest } from "../../../../runtime/codecs/nearest.ts";
 import { stringFormats } from "../../../../runtime/codecs/string-formats.ts";
 import { describeRules } from "../../../../runtime/codecs/wording.ts";
+import { didYouMean } from "../../../diagnostics/catalog.ts";
 import type { Shape } from "../../../model/shape.ts";
 import type { Tag } from "../../comments/docs.ts";
-import { type Comment, didYouMean, neverShape, type Place, type Session } from "../session.ts";
+import { type Comment, neverShape, type Place, type Session } from "../session.ts";
 import { tryValue } from "./trial.ts";
 
 type Value = number | string | true;

@@ -2,10 +2,11 @@ import type { Json } from "../../../../runtime/codecs/json.ts";
 import { branchesOf } from "../../../model/shape-queries.ts";
 import type { Default, Shape } from "../../../model/shape.ts";
 import type { Span } from "../../../model/span.ts";
-import { type Docs, spanOf, type Tag } from "../../comments/docs.ts";
+import type { Docs, Tag } from "../../comments/docs.ts";
+import { spanOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import type { PropertySource } from "../shapes/properties.ts";
 import type { Comment, Place, Session } from "../session.ts";
+import type { PropertySource } from "../shapes/properties.ts";
 import { tryValue } from "./trial.ts";
 
 /** The default of a property or a parameter: from its initializer, its comment or its type's. */

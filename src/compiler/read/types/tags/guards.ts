@@ -1,28 +1,24 @@
 // The tags that guard a value: `@hidden` and the constraints. None may be lost in silence.
 import { diagnose } from "../../../diagnostics/catalog.ts";
+import { tagOf } from "../../../model/server.ts";
 import type { Direction } from "../../../model/shape-calls.ts";
+import { isPragma } from "../../../model/tags.ts";
 import { placesOf } from "../../comments/claims.ts";
-import { docCommentsOf, findTag, plainTagsOf, readDocs, type Tag } from "../../comments/docs.ts";
+import { docCommentsOf, plainTagsOf, readDocs, type Tag } from "../../comments/docs.ts";
+import { referenceName } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
+import { lineageOf } from "../members.ts";
+import type { Session } from "../session.ts";
 import { isConstraint } from "./constraints.ts";
-import { declarationsOf, overriddenBy } from "../members.ts";
-import { referenceName, type Session } from "../session.ts";
 
 function isGuard(tag: Tag): boolean {
-  const isPrettierPragma = tag.name === "format" && tag.value === "";
-  return tag.name === "hidden" || (isConstraint(tag) && !isPrettierPragma);
+  return tag.name === "hidden" || (isConstraint(tag) && !isPragma(tag));
 }
 
 /** The first guard on a declaration. Only input is held to constraints. */
 export function guardOn(declaration: ts.Node, direction: Direction = "decode"): Tag | undefined {
   const docs = readDocs(declaration);
-  return findTag(docs, "hidden") ?? (direction === "decode" ? docs.tags.find(isGuard) : undefined);
-}
-
-/** The declarations of a property, after those that it restates. */
-export function lineageOf(session: Session, property: ts.Symbol): ts.Declaration[] {
-  const own = declarationsOf(session, property);
-  return [...own.flatMap((each) => overriddenBy(session, each, property.name)), ...own];
+  return tagOf(docs, "hidden") ?? (direction === "decode" ? docs.tags.find(isGuard) : undefined);
 }
 
 /** The properties that are guarded, or of a type that is, each with the declaration that says so. */

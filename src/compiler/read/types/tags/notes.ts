@@ -1,5 +1,6 @@
+import { tagOf, tagsOf } from "../../../model/server.ts";
 import type { Mention, Notes } from "../../../model/shape.ts";
-import { descriptionOf, findTag, findTags, nearMisses } from "../../comments/docs.ts";
+import { descriptionOf, nearMisses } from "../../comments/docs.ts";
 import type { Comment, Session } from "../session.ts";
 
 /** A longer example is for a programmer, and would crowd a schema. */
@@ -11,13 +12,13 @@ export function notesFrom(session: Session, { node, docs }: Comment): Notes {
   const isOwn = session.isOwn(node);
   if (isOwn) for (const diagnostic of nearMisses(docs)) session.report(diagnostic);
   const mention = (name: "header" | "complete"): Mention | undefined => {
-    const tag = isOwn ? findTag(docs, name) : undefined;
+    const tag = isOwn ? tagOf(docs, name) : undefined;
     return tag && { name: tag.value, span: tag.span };
   };
   const [header, complete] = [mention("header"), mention("complete")];
   const description = descriptionOf(docs, session.link);
-  const title = findTag(docs, "title")?.value;
-  const examples = findTags(docs, "example")
+  const title = tagOf(docs, "title")?.value;
+  const examples = tagsOf(docs, "example")
     .map(({ value }) => value.replaceAll(/^```\w*\s*|\s*```$/g, ""))
     .filter((text) => text !== "" && (isOwn || text.length <= longestExample));
   return {
@@ -26,6 +27,6 @@ export function notesFrom(session: Session, { node, docs }: Comment): Notes {
     ...(examples.length > 0 && { examples }),
     ...(header && { header }),
     ...(complete && { complete }),
-    ...(findTag(docs, "hidden") && { hidden: true }),
+    ...(tagOf(docs, "hidden") && { hidden: true }),
   };
 }

@@ -1,11 +1,12 @@
 import type { Notes, Shape } from "../../../model/shape.ts";
+import { constituentsOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
+import { commentOn, neverShape, type Place, type Session } from "../session.ts";
+import { enumOf } from "../shapes/unions.ts";
+import type { Written } from "../written/written.ts";
 import { constrain } from "./constraints.ts";
 import { taggedDefault } from "./defaults.ts";
 import { notesFrom } from "./notes.ts";
-import { commentOn, constituentsOf, neverShape, type Place, type Session } from "../session.ts";
-import { enumOf } from "../shapes/unions.ts";
-import type { Written } from "../written/written.ts";
 
 /** Reads a shape, and adds the comments of its interface, class or enum, then of each alias. */
 export function applyTypeComments(

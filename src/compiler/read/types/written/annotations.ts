@@ -2,13 +2,13 @@
 // of a union, who wrote an `any`. This follows the written type to recover that, and nothing else.
 import type { Direction } from "../../../model/shape-calls.ts";
 import { isHidden, readDocs } from "../../comments/docs.ts";
+import { referenceName } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { guardedPropertiesOf, guardOn, lineageOf, refuseStrayGuards } from "../tags/guards.ts";
-import { isValueDeclaration } from "../members.ts";
+import { isValueDeclaration, lineageOf } from "../members.ts";
 import { isAsserted } from "../origins/operands.ts";
 import { originsOf } from "../origins/trace.ts";
 import { partsOf } from "../parts.ts";
-import { referenceName } from "../session.ts";
+import { guardedPropertiesOf, guardOn, refuseStrayGuards } from "../tags/guards.ts";
 import {
   followConditional,
   followIndexed,

@@ -1,9 +1,9 @@
 // Follows a written type through the operators that compute one type from another.
+import { constituentsOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { lineageOf } from "../tags/guards.ts";
-import { constituentsOf } from "../session.ts";
-import { type Bindings, type Bound, guardsIn, type Written } from "./written.ts";
+import { lineageOf } from "../members.ts";
 import type { WrittenTypes } from "./annotations.ts";
+import { type Bindings, type Bound, guardsIn, type Written } from "./written.ts";
 
 /** The standard types that hold the value of their argument, and no more. */
 export const wrappers: ReadonlySet<string> = new Set(

@@ -1,8 +1,9 @@
 // Settles the guards that bear on a value, where the written type does not say on which part of it.
+import { constituentsOf, isNullish } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { guardOn } from "../tags/guards.ts";
-import { constituentsOf, isNullish, type Place } from "../session.ts";
+import type { Place } from "../session.ts";
 import type { ShapeReader } from "../shapes/shape-reader.ts";
+import { guardOn } from "../tags/guards.ts";
 import { guardsIn, type Written } from "./written.ts";
 
 /** Each such guard is applied, or shown not to matter, or else stops the build. */

@@ -1,6 +1,6 @@
 import type { ts } from "../../typescript.ts";
-import { guardOn } from "../tags/guards.ts";
 import type { Session } from "../session.ts";
+import { guardOn } from "../tags/guards.ts";
 
 /** What the source says of a type and the checker forgets. Equal ones are the same object. Where there is nothing to recover, there is none. */
 export interface Written {

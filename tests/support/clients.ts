@@ -89,6 +89,12 @@ export async function connect(kind, target, { elicit, capabilities = {}, prepare
       });
   clients.push(client);
   await client.connect(transport);
+  // These clients drop a progress report that they read in one chunk with its call's answer.
+  const receive = transport.onmessage;
+  transport.onmessage = (message, extra) =>
+    "method" in message
+      ? receive(message, extra)
+      : queueMicrotask(() => process.nextTick(receive, message, extra));
   /** `callTool`, with the same parameters on both lines of the SDK. */
   client.call = (name, args, options) =>
     client.callTool({ name, arguments: args }, ...(isV1 ? [undefined, options] : [options]));

@@ -50,7 +50,7 @@ export async function assemble(
     await disposables.disposeAsync().catch((failure: unknown) => {
       reasons.push(`Disposing what was already made failed too: ${messageOf(failure)}`);
     });
-    const reason = ingredients.secrets.redact(reasons.join("\n"));
+    const reason = ingredients.secrets.redactException(reasons.join("\n"));
     throw new StartupError(`A constructor or provider failed: ${reason}`);
   }
 }

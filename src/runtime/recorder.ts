@@ -49,7 +49,8 @@ export class Recorder {
     const errorId = crypto.randomUUID().slice(0, 8);
     this.#log.write("error", "exception", { name: entry.name, errorId, error: stackOf(thrown) });
     // Whoever is not on HTTP owns the process, and could read the log anyway.
-    const reason = request.channel === "http" ? "" : `: ${messageOf(thrown)}`;
+    const reason =
+      request.channel === "http" ? "" : `: ${this.#secrets.redactException(messageOf(thrown))}`;
     return this.#redacted(
       "tool_execution_failed",
       `${entry.name} ${verdict}${reason} (error id ${errorId} in the server's log)`,

@@ -1,13 +1,19 @@
+import { isSecretVariable } from "./codecs/secret-names.ts";
+
 /** Shorter values, such as a port or `true`, would match innocent text. */
 const shortestSecret = 8;
 
 /** The values that no message may show, each with the variable that it came from. */
 export class Secrets {
   readonly #names = new Map<string, string>();
+  readonly #shortPasswords = new Map<string, string>();
   #pattern: RegExp | undefined;
 
-  add(name: string, value: string): void {
-    if (value.length < shortestSecret) return;
+  add(name: string, value: string, isPassword = isSecretVariable(name)): void {
+    if (value.length < shortestSecret) {
+      if (isPassword && value !== "") this.#shortPasswords.getOrInsert(value, name);
+      return;
+    }
     // Errors quote a value as it is, inside JSON, or inside a URL, which has three spellings.
     const text = value.toWellFormed();
     const inJson = JSON.stringify(value).slice(1, -1);
@@ -18,11 +24,12 @@ export class Secrets {
     this.#pattern = undefined;
     // A driver that fails to connect prints its URL normalised, or only the password.
     const password = value.includes("@") ? URL.parse(value)?.password : undefined;
-    if (password) this.add(name, password);
+    if (password) this.add(name, password, true);
   }
 
   addAll(others: Secrets): void {
     for (const [value, name] of others.#names) this.#names.getOrInsert(value, name);
+    for (const [value, name] of others.#shortPasswords) this.add(name, value, true);
     this.#pattern = undefined;
   }
 
@@ -37,6 +44,19 @@ export class Secrets {
       "g",
     );
     return text.replace(this.#pattern, (value) => `$${this.#names.get(value)}`);
+  }
+
+  /**
+   * For an exception's text, where a driver may quote even a short password. Other messages often
+   * repeat what a caller sent, and masking there would let that caller test guesses.
+   */
+  redactException(text: string): string {
+    let redacted = this.redact(text);
+    for (const [value, name] of this.#shortPasswords) {
+      const word = new RegExp(String.raw`(?<![\w$])${RegExp.escape(value)}(?!\w)`, "g");
+      redacted = redacted.replace(word, () => `$${name}`);
+    }
+    return redacted;
   }
 
   /** Any value as JSON, with every string in it redacted. A log call must not fail its method. */

@@ -37,3 +37,13 @@ test("a URL's password is redacted by itself, and a short value is not", () => {
   secrets.add("PORT", "5432");
   expect(secrets.redact("correct-horse on 5432")).toBe("$DATABASE_URL on 5432");
 });
+
+test("a short password is masked in an exception, and only as a whole word", () => {
+  const secrets = new Secrets();
+  secrets.add("DB_PASSWORD", "hunter2");
+  secrets.add("CACHE", "redis://:pw1@cache");
+  secrets.add("PORT", "5432");
+  const text = "hunter2, hunter22 and pw1 failed on 5432";
+  expect(secrets.redactException(text)).toBe("$DB_PASSWORD, hunter22 and $CACHE failed on 5432");
+  expect(secrets.redact(text)).toBe(text);
+});

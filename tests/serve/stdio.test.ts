@@ -89,10 +89,16 @@ test("input waits while the client does not read, and no answer is lost", async 
 test("an unread stderr is dropped, and neither blocks nor grows the server", async () => {
   const server = startNode([main]);
   server.child.stderr.pause();
+  const answers = createInterface(server.child.stdout)[Symbol.asyncIterator]();
   server.child.stdin.write(lineOf(callOf("noisy", { kilobytes: 30_000 })));
-  const { value } = await createInterface(server.child.stdout)[Symbol.asyncIterator]().next();
-  expect(value).toContain("quiet");
+  expect((await answers.next()).value).toContain("quiet");
+  // An exception's line is written at once.
+  server.child.stdin.write(lineOf(callOf("fail", { how: "crash" })));
+  expect((await answers.next()).value).toContain("error id");
   server.child.stderr.resume();
+  await expect
+    .poll(() => server.stderr().slice(-500), { timeout: 20_000 })
+    .toMatch(/were dropped.*"lines":\d/);
   await server.stop();
   expect(server.stderr().length).toBeLessThan(10e6);
 });

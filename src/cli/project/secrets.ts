@@ -2,7 +2,7 @@
 import { basename, join } from "node:path";
 import { readEnvFile } from "../../build/env-file.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
-import { isSecretAssignment } from "../../compiler/model/secret-names.ts";
+import { isSecretAssignment } from "../../runtime/codecs/secret-names.ts";
 
 export interface SecretFinding {
   readonly line: number;

@@ -1,4 +1,5 @@
 // The manifest is also the source of the static parts of generated code, so the two cannot differ.
+import { isSecretVariable } from "../../runtime/codecs/secret-names.ts";
 import { generatedFormat } from "../../runtime/codecs/format.ts";
 import {
   type Manifest,
@@ -10,7 +11,6 @@ import {
 } from "../model/manifest.ts";
 import { errorCode } from "../model/naming.ts";
 import { relativePath } from "../model/paths.ts";
-import { isSecretVariable } from "../model/secret-names.ts";
 import { type Operation, type Server, tagOf, wordsOf } from "../model/server.ts";
 import { notesOf, visibleProperties } from "../model/shape-queries.ts";
 import type { TagName } from "../model/tags.ts";

@@ -15,6 +15,7 @@ export class Logger implements Log {
   #file: number | undefined;
   #readable: boolean | undefined;
   #pending = "";
+  #dropped = 0;
   #time = { at: 0, text: "" };
 
   constructor(level: LogLevel, file: string | undefined, secrets: Secrets) {
@@ -36,6 +37,9 @@ export class Logger implements Log {
       process.once("exit", this.#flush);
     }
     this.#readable ??= this.#file === undefined && process.stderr.isTTY;
+    const { error } = fields;
+    if (typeof error === "string")
+      fields = { ...fields, error: this.#secrets.redactException(error) };
     const line = this.#readable
       ? `${this.#now().slice(11, 19)} ${level.padEnd(5)} ${message}${readableFields(fields)}`
       : toJson({ time: this.#now(), level, message, ...fields });
@@ -65,7 +69,14 @@ export class Logger implements Log {
     } catch {
       // A full disk must not fail calls: the lines go to stderr.
     }
-    if (!isStderrBlocked()) process.stderr.write(text);
+    if (!isStderrBlocked()) return void process.stderr.write(text);
+    if (this.#dropped === 0) process.stderr.once("drain", this.#reportDropped);
+    this.#dropped += text.split("\n").length - 1;
+  };
+
+  readonly #reportDropped = (): void => {
+    this.write("error", "log lines were dropped, as stderr was not read", { lines: this.#dropped });
+    this.#dropped = 0;
   };
 }
 

@@ -1,6 +1,6 @@
+import { isSecretField } from "../../../../runtime/codecs/secret-names.ts";
 import { nearest } from "../../../../runtime/codecs/nearest.ts";
 import { didYouMean } from "../../../diagnostics/catalog.ts";
-import { isSecretField } from "../../../model/secret-names.ts";
 import {
   childrenOf,
   identityOf,

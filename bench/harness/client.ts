@@ -11,9 +11,9 @@ export interface Route {
 }
 
 export const routes: readonly Route[] = [
-  { transport: "stdio", era: "old" },
+  { transport: "stdio", era: "legacy" },
   { transport: "stdio", era: "modern" },
-  { transport: "HTTP", era: "old" },
+  { transport: "HTTP", era: "legacy" },
   { transport: "HTTP", era: "modern" },
 ];
 
@@ -46,7 +46,7 @@ export class Client implements AsyncDisposable {
 
   async handshake(): Promise<void> {
     if (this.#era === "modern") return;
-    const hello = { protocolVersion: versions.old, capabilities: {}, clientInfo };
+    const hello = { protocolVersion: versions.legacy, capabilities: {}, clientInfo };
     const { error } = await this.request("initialize", hello);
     assert.ifError(error);
     await this.#transport.send({ jsonrpc: "2.0", method: "notifications/initialized", params: {} });

@@ -74,8 +74,8 @@ export function httpTransport(
         return await post(message, signal);
       } catch (error) {
         if (!signal?.aborted) throw error;
-        // Hanging up is the modern way to cancel. The old era needs to be told.
-        return era === "old" ? post(cancellation(message.id)) : undefined;
+        // Hanging up is the modern way to cancel. The legacy era needs to be told.
+        return era === "legacy" ? post(cancellation(message.id)) : undefined;
       }
     },
   };

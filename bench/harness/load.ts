@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { type Client, launch, type Route } from "./client.ts";
 import { options } from "./options.ts";
 import type { Subject } from "./process.ts";
-import { mapValues, type Medians, takeTurns, timeAndMemory } from "./turns.ts";
+import { mapValues, type Figures, takeTurns, timeAndMemory } from "./turns.ts";
 
 /** Makes request number `n`, and throws unless the answer is right. */
 export type Exchange = (client: Client, n: number) => Promise<void>;
@@ -29,8 +29,8 @@ const callsToWarmUp = 30_000;
 
 /** The longest warm-up for a server's first exchange and for each later one, and the turns. */
 export const paces = {
-  thorough: { firstMs: 4000, laterMs: 800, turnMs: 200, rounds: 5 },
-  brisk: { firstMs: 1000, laterMs: 250, turnMs: 80, rounds: 3 },
+  thorough: { firstMs: 4000, laterMs: 800, turnMs: 50, rounds: 20 },
+  brisk: { firstMs: 1000, laterMs: 400, turnMs: 40, rounds: 7 },
   quick: { firstMs: 500, laterMs: 150, turnMs: 150, rounds: 1 },
 };
 
@@ -38,7 +38,7 @@ export const paces = {
 export interface Lineup extends AsyncDisposable {
   readonly clients: Readonly<Record<string, Client>>;
   /** Each server's own CPU time per exchange, in microseconds. Give one for all, or one for each. */
-  cpuPerCall(exchanges: Exchange | Record<string, Exchange>, inFlight?: number): Promise<Medians>;
+  cpuPerCall(exchanges: Exchange | Record<string, Exchange>, inFlight?: number): Promise<Figures>;
 }
 
 export async function lineUp(
@@ -80,7 +80,7 @@ export async function lineUp(
 export async function compareStarts(subjects: Subjects, tools: number, rounds: number) {
   const trials = mapValues(subjects, (subject, name) => async () => {
     const start = performance.now();
-    await using client = await launch(subject, { transport: "stdio", era: "old" }, false);
+    await using client = await launch(subject, { transport: "stdio", era: "legacy" }, false);
     const { result } = await client.request("tools/list");
     const ms = performance.now() - start;
     const listed = result?.tools?.filter((tool) => tool.name.startsWith("search_"));

@@ -1,9 +1,9 @@
 import type { EventEmitter } from "node:events";
 
-/** `old` starts with `initialize`. `modern` is stateless, and says who it is in each request. */
-export type Era = "old" | "modern";
+/** `legacy` starts with `initialize`. `modern` is stateless, and says who it is in each request. */
+export type Era = "legacy" | "modern";
 
-export const versions = { old: "2025-11-25", modern: "2026-07-28" } as const;
+export const versions = { legacy: "2025-11-25", modern: "2026-07-28" } as const;
 
 export type Params = Readonly<Record<string, unknown>>;
 

@@ -1,11 +1,18 @@
 import { options } from "./options.ts";
 
-export type Medians = Record<string, number>;
+export type Figures = Record<string, number>;
 
 export function median(samples: readonly number[]): number {
   const sorted = samples.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
+}
+
+/** The mean of the middle half. A median jumps when the machine has a fast state and a slow one. */
+function typical(samples: readonly number[]): number {
+  const quarter = Math.floor((samples.length + 1) / 4);
+  const middle = samples.toSorted((a, b) => a - b).slice(quarter, samples.length - quarter);
+  return middle.reduce((sum, each) => sum + each, 0) / middle.length;
 }
 
 export function mapValues<From, To>(
@@ -33,18 +40,18 @@ export async function sample<Sample>(
   return samples;
 }
 
-export async function takeTurns(trials: Trials<number>, rounds: number): Promise<Medians> {
-  return mapValues(await sample(trials, rounds), median);
+export async function takeTurns(trials: Trials<number>, rounds: number): Promise<Figures> {
+  return mapValues(await sample(trials, rounds), typical);
 }
 
 /** Like `takeTurns`, for trials that give both a time and a memory size. */
 export async function timeAndMemory(
   trials: Trials<{ ms: number; bytes: number }>,
   rounds: number,
-): Promise<{ time: Medians; memory: Medians }> {
+): Promise<{ time: Figures; memory: Figures }> {
   const samples = await sample(trials, rounds);
   return {
-    time: mapValues(samples, (all) => median(all.map(({ ms }) => ms))),
-    memory: mapValues(samples, (all) => median(all.map(({ bytes }) => bytes))),
+    time: mapValues(samples, (all) => typical(all.map(({ ms }) => ms))),
+    memory: mapValues(samples, (all) => typical(all.map(({ bytes }) => bytes))),
   };
 }

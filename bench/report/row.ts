@@ -5,7 +5,7 @@ export interface Row {
   readonly work: string;
   readonly unit: Unit;
   /** By subject. The one under test is named `mcpgen`. */
-  readonly medians: Readonly<Record<string, number>>;
+  readonly figures: Readonly<Record<string, number>>;
   /** The subject that the ratio is taken against. Default: the best peer, or else `bare`. */
   readonly against?: string;
   /** The target for that ratio. */
@@ -22,8 +22,8 @@ export interface Section {
   measure(): AsyncIterable<Row>;
 }
 
-export function rival({ medians, against }: Row): string | undefined {
-  const others = Object.entries(medians)
+export function rival({ figures, against }: Row): string | undefined {
+  const others = Object.entries(figures)
     .filter(([name]) => name !== "mcpgen")
     .toSorted(([, a], [, b]) => a - b)
     .map(([name]) => name);
@@ -31,5 +31,5 @@ export function rival({ medians, against }: Row): string | undefined {
 }
 
 export function ratio(row: Row): number {
-  return (row.medians.mcpgen ?? NaN) / (row.medians[rival(row) ?? ""] ?? NaN);
+  return (row.figures.mcpgen ?? NaN) / (row.figures[rival(row) ?? ""] ?? NaN);
 }

@@ -13,13 +13,13 @@ export function table(rows: readonly Row[]): string {
 }
 
 export function line(row: Row): string {
-  const { work, unit, medians, atMost } = row;
+  const { work, unit, figures, atMost } = row;
   const against = rival(row);
-  const named = (name: string) => `${name}: ${amount(medians[name], unit)}`;
-  const others = Object.keys(medians).filter((name) => name !== "mcpgen" && name !== against);
+  const named = (name: string) => `${name}: ${amount(figures[name], unit)}`;
+  const others = Object.keys(figures).filter((name) => name !== "mcpgen" && name !== against);
   const cells = [
     work,
-    amount(medians.mcpgen, unit),
+    amount(figures.mcpgen, unit),
     against ? named(against) : "",
     against ? ratio(row).toFixed(2) : "",
     atMost === undefined ? "" : `≤ ${atMost}, ${ratio(row) <= atMost ? "met" : "**missed**"}`,

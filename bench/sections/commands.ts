@@ -70,12 +70,12 @@ async function time({ args, prints, atMost }: Command, root: string, size: strin
     return ms;
   };
   if (atMost) once(); // The target is for a run with nothing to rebuild.
-  const medians = await takeTurns(
+  const figures = await takeTurns(
     { mcpgen: once, "node -e 0": () => emptyNode(root) },
     atMost ? 9 : 1,
   );
   const name = args.includes("--check") ? "build --check" : args[0];
-  return { work: `\`${name}\`${size}`, unit: "ms", medians, ...(atMost && { atMost }) };
+  return { work: `\`${name}\`${size}`, unit: "ms", figures, ...(atMost && { atMost }) };
 }
 
 function create(): Promise<Row> {
@@ -90,15 +90,15 @@ async function serve(root: string, tools: number): Promise<Row> {
     mcpgen: { args: [mcpgenBin, "serve"], cwd: root },
     "node main.ts": { args: ["src/generated/main.ts"], cwd: root },
   };
-  const { time: medians } = await compareStarts(subjects, tools, 3);
-  return { work: `\`serve\` to tool list, ${tools} tools`, unit: "ms", medians };
+  const { time: figures } = await compareStarts(subjects, tools, 3);
+  return { work: `\`serve\` to tool list, ${tools} tools`, unit: "ms", figures };
 }
 
 /** From saving an edit until a connected client lists it. */
 async function dev(root: string, tools: number): Promise<Row> {
   const twin = makeProject("commands-cold", searchProject(tools));
   const subject = { args: [mcpgenBin, "dev"], cwd: root };
-  await using client = await launch(subject, { transport: "stdio", era: "old" }, false);
+  await using client = await launch(subject, { transport: "stdio", era: "legacy" }, false);
 
   const serveEdit = async () => {
     await sleep(300);
@@ -112,6 +112,6 @@ async function dev(root: string, tools: number): Promise<Row> {
     return ms;
   };
   await serveEdit();
-  const medians = await takeTurns({ mcpgen: serveEdit, "cold build": () => coldBuild(twin).ms }, 3);
-  return { work: `\`dev\` serves an edit, ${tools} tools`, unit: "ms", medians, atMost: 0.33 };
+  const figures = await takeTurns({ mcpgen: serveEdit, "cold build": () => coldBuild(twin).ms }, 3);
+  return { work: `\`dev\` serves an edit, ${tools} tools`, unit: "ms", figures, atMost: 0.33 };
 }

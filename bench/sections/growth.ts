@@ -30,7 +30,7 @@ export async function* measure(): AsyncGenerator<Row> {
 
 async function* calls(): AsyncGenerator<Row> {
   const mcpgen = buildServer("features", features.featuresProject());
-  const route = { transport: "stdio", era: "old" } as const;
+  const route = { transport: "stdio", era: "legacy" } as const;
   await using lineup = await lineUp({ mcpgen, "a tenth": mcpgen }, route, paces.brisk);
   const inputs = [
     ["50 nested unions", features.sendingChain, 50],
@@ -39,11 +39,11 @@ async function* calls(): AsyncGenerator<Row> {
     ["2 MB of bytes", features.echoingBytes, 2_000_000],
   ] as const;
   for (const [what, exchange, size] of inputs) {
-    const medians = await lineup.cpuPerCall({
+    const figures = await lineup.cpuPerCall({
       mcpgen: exchange(size),
       "a tenth": exchange(size / 10),
     });
-    yield { work: `CPU per call with ${what}`, unit: "µs", medians, atMost: 12 };
+    yield { work: `CPU per call with ${what}`, unit: "µs", figures, atMost: 12 };
   }
 }
 
@@ -60,8 +60,8 @@ async function* builds(): AsyncGenerator<Row> {
         mcpgen: all[large] ?? NaN,
         [small]: all[small] ?? NaN,
       });
-      yield { work: `Cold build of ${large}`, unit: "ms", medians: pair(time), atMost: 12 };
-      yield { work: `Its peak memory, ${large}`, unit: "bytes", medians: pair(memory), atMost: 12 };
+      yield { work: `Cold build of ${large}`, unit: "ms", figures: pair(time), atMost: 12 };
+      yield { work: `Its peak memory, ${large}`, unit: "bytes", figures: pair(memory), atMost: 12 };
     }
   }
 }

@@ -23,7 +23,7 @@ export async function* measure(): AsyncGenerator<Row> {
       });
       for (const [auth, mcpgen] of Object.entries(others)) {
         const work = `${what} with ${auth}, ${describeRoute(route)}`;
-        yield { work, unit: "µs", medians: { mcpgen, unguarded }, atMost: 1.2 };
+        yield { work, unit: "µs", figures: { mcpgen, unguarded }, atMost: 1.2 };
       }
     }
   }

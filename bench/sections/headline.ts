@@ -20,30 +20,36 @@ export async function* measure(): AsyncGenerator<Row> {
 
   yield* starts(small, 50, { time: 0.5, memory: 1.1 });
   yield* starts(large, 500, { time: 0.6, memory: 1.25 });
-  yield* firstCalls(subjects("old"));
-  yield* stdioCalls(subjects("old"));
-  yield* httpCalls(subjects("old"), "old");
+  yield* firstCalls(subjects("legacy"));
+  yield* stdioCalls(subjects("legacy"));
+  yield* httpCalls(subjects("legacy"), "legacy");
   yield* httpCalls(subjects("modern"), "modern");
   yield* oneOffBuilds(small.cwd);
   yield await watchedBuild(large.cwd);
 }
 
 async function* starts(
-  server: Subject,
+  server: Subject & { cwd: string },
   tools: number,
   targets: { time: number; memory: number },
 ): AsyncGenerator<Row> {
-  const looped = Object.entries(peers(speaking.old, tools)).map(
+  const looped = Object.entries(peers(speaking.legacy, tools)).map(
     ([name, peer]) => [`${name} in a loop`, peer] as const,
   );
-  const subjects = { mcpgen: server, ...writtenOut(tools), ...Object.fromEntries(looped) };
-  const { time, memory } = await compareStarts(subjects, tools, tools > 50 ? 5 : 9);
+  const fromSource = { "mcpgen from `.ts`": { args: ["src/generated/main.ts"], cwd: server.cwd } };
+  const subjects = {
+    mcpgen: server,
+    ...fromSource,
+    ...writtenOut(tools),
+    ...Object.fromEntries(looped),
+  };
+  const { time, memory } = await compareStarts(subjects, tools, tools > 50 ? 7 : 15);
   const work = `Spawn to tool list, ${tools} tools`;
-  yield { work, unit: "ms", medians: time, against: "tmcp", atMost: targets.time, chart: work };
+  yield { work, unit: "ms", figures: time, against: "tmcp", atMost: targets.time, chart: work };
   yield {
     work: `Memory then, ${tools} tools`,
     unit: "bytes",
-    medians: memory,
+    figures: memory,
     against: "bare",
     atMost: targets.memory,
   };
@@ -58,7 +64,7 @@ async function* firstCalls({ mcpgen, tmcp, bare }: Subjects): AsyncGenerator<Row
   ] as const;
   for (const { transport, what, records, calls, atMost } of cases) {
     const trials = mapValues({ mcpgen, tmcp, bare } as Subjects, (subject) => async () => {
-      await using client = await launch(subject, { transport, era: "old" });
+      await using client = await launch(subject, { transport, era: "legacy" });
       const before = await client.server.usage();
       await drive(client, searching(records), {
         calls,
@@ -68,12 +74,12 @@ async function* firstCalls({ mcpgen, tmcp, bare }: Subjects): AsyncGenerator<Row
       return ((await client.server.usage()).cpu - before.cpu) / calls;
     });
     const work = `CPU per call, ${transport}, ${what}, first ${calls.toLocaleString("en")} calls`;
-    yield { work, unit: "µs", medians: await takeTurns(trials, 5), against: "tmcp", atMost };
+    yield { work, unit: "µs", figures: await takeTurns(trials, 7), against: "tmcp", atMost };
   }
 }
 
 async function* stdioCalls(subjects: Subjects): AsyncGenerator<Row> {
-  await using lineup = await lineUp(subjects, { transport: "stdio", era: "old" });
+  await using lineup = await lineUp(subjects, { transport: "stdio", era: "legacy" });
   const cases = [
     { what: "1 record", records: 1, inFlight: 1, atMost: 0.5 },
     { what: "1 record, 32 in flight", records: 1, inFlight: 32, atMost: 0.5 },
@@ -81,11 +87,11 @@ async function* stdioCalls(subjects: Subjects): AsyncGenerator<Row> {
   ];
   for (const { what, records, inFlight, atMost } of cases) {
     const work = `CPU per call, stdio, ${what}`;
-    const medians = await lineup.cpuPerCall(searching(records), inFlight);
+    const figures = await lineup.cpuPerCall(searching(records), inFlight);
     yield {
       work,
       unit: "µs",
-      medians,
+      figures,
       against: "tmcp",
       atMost,
       ...(inFlight === 1 && { chart: work }),
@@ -96,36 +102,36 @@ async function* stdioCalls(subjects: Subjects): AsyncGenerator<Row> {
 async function* httpCalls(subjects: Subjects, era: Era): AsyncGenerator<Row> {
   const route: Route = { transport: "HTTP", era };
   await using lineup = await lineUp({ ...subjects, ...tmcpOnFetchServer(50) }, route);
-  const medians = await lineup.cpuPerCall(searching(1));
+  const figures = await lineup.cpuPerCall(searching(1));
   const work = `CPU per call, ${describeRoute(route)}`;
-  yield { work, unit: "µs", medians, against: "tmcp", atMost: 0.25, chart: work };
-  const { mcpgen = NaN, bare = NaN } = medians;
-  yield { work, unit: "µs", medians: { mcpgen, bare }, atMost: 1.5 };
+  yield { work, unit: "µs", figures, against: "tmcp", atMost: 0.25, chart: work };
+  const { mcpgen = NaN, bare = NaN } = figures;
+  yield { work, unit: "µs", figures: { mcpgen, bare }, atMost: 1.5 };
 }
 
 async function* oneOffBuilds(root: string): AsyncGenerator<Row> {
   const peer = { [generator]: () => builds.generateSchemas(root).ms };
   const cold = await takeTurns({ mcpgen: () => builds.coldBuild(root).ms, ...peer }, 5);
   const work = "Build of 50 tools, no caches";
-  yield { work, unit: "ms", medians: cold, atMost: 0.75, chart: work };
+  yield { work, unit: "ms", figures: cold, atMost: 0.75, chart: work };
 
   builds.buildAfterEdit(root); // Fills the caches.
   const edited = await takeTurns({ mcpgen: () => builds.buildAfterEdit(root), ...peer }, 5);
-  yield { work: "Build after one edit", unit: "ms", medians: edited, atMost: 0.5 };
+  yield { work: "Build after one edit", unit: "ms", figures: edited, atMost: 0.5 };
 
   const idle = await takeTurns(
     { mcpgen: () => mcpgen(root, ["build"]).ms, "node -e 0": () => builds.emptyNode(root) },
     15,
   );
-  yield { work: "Build with nothing to do", unit: "ms", medians: idle, atMost: 2.5 };
+  yield { work: "Build with nothing to do", unit: "ms", figures: idle, atMost: 2.5 };
 }
 
 async function watchedBuild(root: string): Promise<Row> {
   await using watcher = await builds.watch(root);
   for (let warmUps = 0; warmUps < 2; warmUps++) await watcher.rebuild();
-  const medians = await takeTurns(
+  const figures = await takeTurns(
     { mcpgen: () => watcher.rebuild(), [generator]: () => builds.generateSchemas(root).ms },
     5,
   );
-  return { work: "Watch rebuild after one edit, 500 tools", unit: "ms", medians, atMost: 0.1 };
+  return { work: "Watch rebuild after one edit, 500 tools", unit: "ms", figures, atMost: 0.1 };
 }

@@ -11,7 +11,7 @@ import { searching, searchProject } from "../workloads/search.ts";
 
 export const title = "Workers, tasks and replicas";
 
-const stdio: Route = { transport: "stdio", era: "old" };
+const stdio: Route = { transport: "stdio", era: "legacy" };
 const http: Route = { transport: "HTTP", era: "modern" };
 /** A task runs far more code than a plain call, and V8 takes longer over it. */
 const patient = { firstMs: 8000, laterMs: 1500, turnMs: 400, rounds: 7 };
@@ -23,7 +23,7 @@ export async function* measure(): AsyncGenerator<Row> {
   const without = buildServer("scale-without", searchProject(50));
   const { time } = await compareStarts({ mcpgen: server, "neither tag": without }, 50, 21);
   const work = "Spawn to tool list, with `@task` and `@worker` but no Redis";
-  yield { work, unit: "ms", medians: time, atMost: 1.05 };
+  yield { work, unit: "ms", figures: time, atMost: 1.05 };
 
   yield* besideWorker(server);
   await using redis = await RedisServer.start();
@@ -35,11 +35,11 @@ export async function* measure(): AsyncGenerator<Row> {
 
 async function* besideWorker(server: Subject): AsyncGenerator<Row> {
   await using lineup = await lineUp({ mcpgen: server, "main thread": server }, stdio);
-  const medians = await lineup.cpuPerCall({
+  const figures = await lineup.cpuPerCall({
     mcpgen: searching(1, "threaded"),
     "main thread": plain,
   });
-  yield { work: "Server CPU per `@worker` call", unit: "µs", medians };
+  yield { work: "Server CPU per `@worker` call", unit: "µs", figures };
 
   await using client = await launch(server, http);
   await drive(client, plain, { calls: 30_000, ms: 3000, inFlight: 8 });
@@ -60,24 +60,24 @@ async function* besideWorker(server: Subject): AsyncGenerator<Row> {
     7,
   );
   const work = "Median latency of a plain HTTP call while a `@worker` spins";
-  yield { work, unit: "µs", medians: latency, atMost: 2 };
+  yield { work, unit: "µs", figures: latency, atMost: 2 };
 }
 
 async function* againstBullmq(replica: Subject, redis: RedisServer): AsyncGenerator<Row> {
   const bare = { args: [serverScript("bullmq")], env: { REDIS_URL: redis.url } };
   await using lineup = await lineUp({ mcpgen: replica, "bare BullMQ": bare }, stdio, patient);
   for (const inFlight of [32, 1]) {
-    const medians = await lineup.cpuPerCall(task, inFlight);
+    const figures = await lineup.cpuPerCall(task, inFlight);
     yield {
       work: `Server CPU per task on Redis, ${inFlight} at once`,
       unit: "µs",
-      medians,
+      figures,
       atMost: 1.5,
     };
   }
   const trials = mapValues(lineup.clients, (client) => () => medianLatency(client, task, 200));
-  const medians = await takeTurns(trials, 11);
-  yield { work: "Median time from call to a task's result", unit: "µs", medians, atMost: 1.5 };
+  const figures = await takeTurns(trials, 11);
+  yield { work: "Median time from call to a task's result", unit: "µs", figures, atMost: 1.5 };
 }
 
 async function* onReplicas(server: Subject, replica: Subject): AsyncGenerator<Row> {
@@ -96,7 +96,7 @@ async function* onReplicas(server: Subject, replica: Subject): AsyncGenerator<Ro
     const { "no Redis": alone = NaN, ...shared } = await takeTurns(turn(400), 5);
     for (const [setup, mcpgen] of Object.entries(shared)) {
       const work = `Server CPU per HTTP ${what}, ${setup} on Redis`;
-      yield { work, unit: "µs", medians: { mcpgen, "no Redis": alone } };
+      yield { work, unit: "µs", figures: { mcpgen, "no Redis": alone } };
     }
   }
 }
@@ -111,13 +111,13 @@ async function* loadOnRedis(replica: Subject, redis: RedisServer): AsyncGenerato
     const each = mapValues(after, (value, name) => (value - (before[name] ?? NaN)) / calls);
     const { scripts = NaN, commands = NaN, cpu = NaN } = each;
     const count = (value: number) => ({ mcpgen: Math.round(value) });
-    yield { work: `Redis scripts per HTTP ${what}`, unit: "count", medians: count(scripts) };
+    yield { work: `Redis scripts per HTTP ${what}`, unit: "count", figures: count(scripts) };
     yield {
       work: `Redis commands per HTTP ${what}, scripts and their own commands included`,
       unit: "count",
-      medians: count(commands),
+      figures: count(commands),
     };
-    yield { work: `Redis CPU per HTTP ${what}`, unit: "µs", medians: { mcpgen: cpu } };
+    yield { work: `Redis CPU per HTTP ${what}`, unit: "µs", figures: { mcpgen: cpu } };
   }
 }
 

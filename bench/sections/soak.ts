@@ -37,7 +37,7 @@ export async function* measure(): AsyncGenerator<Row> {
     yield {
       work: `Heap after ${count.format(calls)} mixed calls, ${describeRoute(route)}`,
       unit: "bytes",
-      medians: { mcpgen: late, "after a fifth": early },
+      figures: { mcpgen: late, "after a fifth": early },
       atMost: 1.1,
     };
   }
@@ -60,7 +60,7 @@ async function manyCallers(server: Subject, callers: number): Promise<Row> {
   return {
     work: `Heap after ${count.format(2 * callers)} different callers`,
     unit: "bytes",
-    medians: { mcpgen: second, "after half": first, "at start": before },
+    figures: { mcpgen: second, "after half": first, "at start": before },
     against: "after half",
     atMost: 1.1,
   };

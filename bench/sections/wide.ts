@@ -9,7 +9,7 @@ import { takeTurns } from "../harness/turns.ts";
 import type { Row } from "../report/row.ts";
 import * as features from "../workloads/features.ts";
 import { behindJwt } from "../workloads/guards.ts";
-import { peers } from "../workloads/peers.ts";
+import { peers, writtenOut } from "../workloads/peers.ts";
 import { searching, searchProject } from "../workloads/search.ts";
 import { bystanders, sharedType, wideUnion } from "../workloads/shapes.ts";
 
@@ -21,6 +21,7 @@ const searches = { "1 record": searching(1), "1,000 records": searching(1000) };
 /** What goes through every transport in both eras. */
 const everywhere: Record<string, Exchange> = {
   ...searches,
+  "1 record from an async method": searching(1, "search_later"),
   "Tool list": features.listing,
   Refusal: features.refused,
   "Resource read": features.readingResource,
@@ -73,7 +74,7 @@ async function* calls(
   for (const [what, exchange] of Object.entries(exchanges)) {
     const work = [what, through, describeRoute(route)].filter(Boolean).join(", ");
     const inFlight = route.transport === "HTTP" ? 4 : 1;
-    yield { work, unit: "µs", medians: await lineup.cpuPerCall(exchange, inFlight) };
+    yield { work, unit: "µs", figures: await lineup.cpuPerCall(exchange, inFlight) };
   }
 }
 
@@ -85,17 +86,23 @@ async function* executions(script: string, cwd: string): AsyncGenerator<Row> {
     const trial = (file: string) => () =>
       Number(node([file, records], cwd, { BENCH_TOOLS: "50" }).stdout);
     const trials = { mcpgen: trial(script), tmcp: trial(serverScript("tmcp/receive")) };
-    yield { work: `${what}, execute`, unit: "µs", medians: await takeTurns(trials, 1) };
+    yield { work: `${what}, execute`, unit: "µs", figures: await takeTurns(trials, 3) };
   }
 }
 
 async function manyTools(tools: number): Promise<Row> {
   const mcpgen = buildServer("many-tools", searchProject(tools));
-  const { time } = await compareStarts({ mcpgen, ...peers(["tmcp", "bare"], tools) }, tools, 3);
+  const { tmcp: looped } = peers(["tmcp"], tools);
+  const { time } = await compareStarts(
+    { mcpgen, ...writtenOut(tools), "tmcp in a loop": looped! },
+    tools,
+    3,
+  );
   return {
     work: `Spawn to tool list, ${tools.toLocaleString("en")} tools`,
     unit: "ms",
-    medians: time,
+    figures: time,
+    against: "tmcp",
   };
 }
 
@@ -112,6 +119,6 @@ async function* builds(): AsyncGenerator<Row> {
       mcpgen: () => coldBuild(root).ms,
       "ts-json-schema-generator": () => generateSchemas(root, types).ms,
     };
-    yield { work: `Cold build of ${what}`, unit: "ms", medians: await takeTurns(trials, 1) };
+    yield { work: `Cold build of ${what}`, unit: "ms", figures: await takeTurns(trials, 3) };
   }
 }

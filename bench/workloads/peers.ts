@@ -17,7 +17,7 @@ type Peer = keyof typeof scripts;
 
 /** The peers that speak each era. */
 export const speaking: Record<Era, Peer[]> = {
-  old: ["tmcp", "SDK 2", "SDK 1", "fastmcp", "bare"],
+  legacy: ["tmcp", "SDK 2", "SDK 1", "fastmcp", "bare"],
   modern: ["tmcp", "SDK 2", "bare"],
 };
 

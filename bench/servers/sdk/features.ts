@@ -1,7 +1,8 @@
 import { type McpServer, ResourceTemplate } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { eventKinds, noteText, reviewPrompt, type Tree } from "../feature-work.ts";
-import { record, structured } from "../zod.ts";
+import { search } from "../work.ts";
+import { record, structured, zodTools } from "../zod.ts";
 
 const count = z.object({ count: z.number() });
 const tree: z.ZodType<Tree> = z.object({
@@ -24,6 +25,7 @@ const topic = z.object({ topic: z.string() });
 const notes = new ResourceTemplate("notes://all/{id}", { list: undefined });
 
 export function addFeatures(server: McpServer): void {
+  server.registerTool("search_later", zodTools[0]!, async (query) => structured(search(query)));
   server.registerTool("count_records", takesRecords, ({ records }) =>
     structured({ count: records.length }),
   );

@@ -1,6 +1,7 @@
 import { prompt, resource, tool } from "tmcp/utils";
 import * as v from "valibot";
 import { eventKinds, noteText, reviewPrompt, type Tree } from "../feature-work.ts";
+import { search } from "../work.ts";
 import { server } from "./server.ts";
 import searchTool from "./tool.ts";
 
@@ -18,6 +19,9 @@ const event = v.variant(
 const bytes = v.object({ data: v.pipe(v.string(), v.base64()) });
 const description = "Part of the bench.";
 
+server.tool(searchTool("search_later", description), async (query) =>
+  tool.structured(search(query)),
+);
 server.tool(
   {
     name: "count_records",

@@ -6,6 +6,7 @@ import {
   reviewPrompt,
   type Tree,
 } from "../../servers/feature-work.ts";
+import { type Query, search } from "../../servers/work.ts";
 
 interface Hit {
   id: number;
@@ -15,6 +16,11 @@ interface Hit {
 }
 
 export class Features {
+  /** @tool read */
+  async searchLater(input: Query) {
+    return search(input);
+  }
+
   /** @tool read */
   countRecords(records: Hit[]): { count: number } {
     return { count: records.length };

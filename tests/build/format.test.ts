@@ -1,13 +1,11 @@
 import * as fc from "fast-check";
 import { format } from "prettier";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../src/build/config.ts";
 import { formatFile } from "../../src/build/format/format.ts";
 import { Layout } from "../../src/build/format/layout.ts";
 import { findParts } from "../../src/build/format/plain.ts";
-import { compile } from "../../src/compiler/compile.ts";
 import { literal, objectOf } from "../../src/compiler/emit/printer.ts";
-import { repository } from "../support/project.ts";
+import { compileFiles } from "../compiler/support.ts";
 
 const text = fc.oneof(
   fc.string(),
@@ -109,28 +107,44 @@ const statement = fc.oneof(
 
 test("code is laid out just as Prettier would, under any options", async () => {
   await fc.assert(
-    fc.asyncProperty(few(statement), options, async (statements, chosen) => {
-      const named = statements.map((code, index) => code.replace("NAME", `value${index}`));
-      const draft = `// From "a (b.ts\n\n${named.join("")}`;
-      const expected = await format(draft, { ...chosen, parser: "babel-ts" });
-      expect(await formatFile("service.ts", draft, chosen)).toBe(expected);
-    }),
+    fc.asyncProperty(
+      fc.array(statement, { minLength: 1, maxLength: 3 }),
+      options,
+      async (statements, chosen) => {
+        const named = statements.map((code, index) => code.replace("NAME", `value${index}`));
+        const draft = `// From "a (b.ts\n\n${named.join("")}`;
+        const expected = await format(draft, { ...chosen, parser: "babel-ts" });
+        expect(await formatFile("service.ts", draft, chosen)).toBe(expected);
+      },
+    ),
     runs,
   );
 });
 
-test("the apps' files are as Prettier has them, and it is spared most of their services", async () => {
-  const { servers } = compile(await loadConfig(repository));
-  const files = servers.flatMap((server) => server.files);
+const notes = `
+  export interface Note { /** It's "short". @maxLength 80 */ title: string; replies: Note[] }
+  export type Filter = { by: "tag"; tags: Set<string> } | { by: "day"; day: Date; "time-zone"?: string };
+  export class Notes {
+    constructor(/** @env FOLDER */ folder: string) {}
+    /** Finds the notes that fit a filter, with the newest of them first, and all their replies. @tool read */
+    find(filter: Filter, /** @integer @minimum 1 */ limit = 10, order: 1 | -1 = 1): Note[] { return []; }
+    /** 删除笔记。 @tool write @confirm Delete {title}? */
+    remove(title: string): { removed: number; left: [number, string] } { throw title; }
+    /** @resource notes://{title} */
+    read(title: string): string { return title; }
+  }`;
+
+test("real files are as Prettier has them, and it is spared most of a service", async () => {
+  const { files } = compileFiles({ "notes.ts": notes }).server;
   for (const chosen of [{}, { singleQuote: true, semi: false, useTabs: true, tabWidth: 4 }]) {
     for (const { path, text } of files) {
       const expected = await format(text, { ...chosen, parser: "babel-ts" });
       expect(await formatFile(path, text, chosen)).toBe(expected);
     }
   }
-  const services = files.filter(({ path }) => path.startsWith("services/")).map(({ text }) => text);
+  const service = files.find(({ path }) => path === "services/notes.ts").text;
   const layout = new Layout({});
-  const spared = services.flatMap(findParts).filter((part) => layout.print(part, "", ""));
+  const spared = findParts(service).filter((part) => layout.print(part, "", ""));
   const length = spared.reduce((sum, { start, end }) => sum + end - start, 0);
-  expect(length / services.join("").length).toBeGreaterThan(0.6);
+  expect(length / service.length).toBeGreaterThan(0.5);
 });

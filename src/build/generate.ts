@@ -13,7 +13,7 @@ import { findChanges, manifestName, outputFolders, presentFiles } from "./write.
 
 export { ParseCache };
 
-export interface Generation extends Outcome {
+interface Generation extends Outcome {
   readonly compiled: readonly CompiledServer[];
   /** To be called once the changes are applied. */
   record(): BuildRecord;

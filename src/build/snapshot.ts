@@ -10,7 +10,7 @@ export interface Snapshot {
   readonly listings: Readonly<Record<string, string>>;
 }
 
-export interface Observed {
+interface Observed {
   /** When the first of these was looked at, in milliseconds since the epoch. */
   readonly since: number;
   /** Files, with the text that was seen. */

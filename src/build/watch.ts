@@ -9,7 +9,7 @@ import { BuildError } from "./problems.ts";
 import { asFailedBuild, type Build } from "./result.ts";
 import { isCurrent, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
-export interface WatchOptions {
+interface WatchOptions {
   readonly signal?: AbortSignal;
   /** More files to follow. It is asked once each build has been dealt with. */
   readonly alsoWatch?: () => Iterable<string>;

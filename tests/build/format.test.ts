@@ -78,7 +78,8 @@ const atom = fc.oneof(
 const few = (item, maxLength = 3) => fc.array(item, { maxLength });
 const fields = (value) =>
   fc.uniqueArray(fc.tuple(key, value), { maxLength: 4, selector: ([k]) => k });
-const { expression, tall } = fc.letrec((tie) => ({
+type Pieces = Record<"expression" | "object" | "array" | "tall", string>;
+const { expression, tall } = fc.letrec<Pieces>((tie) => ({
   expression: fc.oneof(
     { maxDepth: 4 },
     atom,

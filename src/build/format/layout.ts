@@ -1,7 +1,7 @@
 // Lays a plain part out as Prettier does, many times faster. It knows only the common cases, and
 // gives up on the others. tests/build/format.test.ts holds it to Prettier's output.
 import type { Options } from "prettier";
-import { closings, type Item, type List, type Part, type Value } from "./plain.ts";
+import { type Atom, closings, type Item, type List, type Part, type Value } from "./plain.ts";
 import { util } from "./prettier.ts";
 
 export class Layout {
@@ -83,7 +83,7 @@ export class Layout {
     return key ? `${this.#text(key)}: ` : "";
   }
 
-  #text({ kind, text }: Exclude<Value, List>): string {
+  #text({ kind, text }: Atom): string {
     if (kind !== "string") return text;
     const content = text.slice(1, -1);
     const quote = util.getPreferredQuote(content, this.#options.singleQuote ?? false);

@@ -12,13 +12,14 @@ import { createProgram, reachesOf } from "./project/program.ts";
 import { openProject, type Project } from "./project/project.ts";
 import { hasTags } from "./project/sources.ts";
 import { readTarget } from "./project/target.ts";
+import { isLax } from "./project/tsconfig.ts";
 import type { Reading } from "./reading.ts";
 import { readServer } from "./server.ts";
 import { reportStrays } from "./comments/strays.ts";
 import { createTypeReader } from "./types/reader.ts";
 import { ts } from "./typescript.ts";
 
-export interface Model {
+interface Model {
   readonly servers: readonly { readonly server: Server; readonly target: Target }[];
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -45,9 +46,7 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
     doubtful ||= reach === "own" && Object.hasOwn(typeEntries, diagnostic.code);
   };
   const partial = reach !== "whole";
-  const { path, options } = project.tsconfig;
-  // Where it is not set, `strict` is on or off by the version of the user's TypeScript.
-  const lax = path !== undefined && !(options.strictNullChecks ?? options.strict);
+  const lax = isLax(project.tsconfig);
   const types = createTypeReader(program, { report, partial, lax });
   const checker = program.getTypeChecker();
   const doubt = (): void => void (doubtful = true);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { ts } from "../typescript.ts";
 import type { Disk } from "./disk.ts";
 
-export interface Package {
+interface Package {
   readonly folder: string;
   readonly name?: unknown;
   readonly type?: unknown;

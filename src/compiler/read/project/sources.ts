@@ -6,6 +6,7 @@ import { isDeclarationTag } from "../../model/tags.ts";
 import { tagPattern } from "../comments/parse.ts";
 import { ts } from "../typescript.ts";
 import type { Disk } from "./disk.ts";
+import { withSubclasses } from "./subclasses.ts";
 import { sourceExtensions, type Tsconfig } from "./tsconfig.ts";
 
 export interface Sources {
@@ -51,7 +52,7 @@ export function findSources(config: ProjectConfig, tsconfig: Tsconfig, disk: Dis
   const all = [...new Set([whole, ...included.values()].flat())].sort();
   const code = all.filter((path) => !declarationFile.test(path));
   const relevant = withSubclasses(
-    new Set(code.filter((path) => hasTags(textOf(path)))),
+    code.filter((path) => hasTags(textOf(path))),
     new Map(code.map((path) => [path, textOf(path)])),
   );
   const isAmbient = (path: string): boolean =>
@@ -99,50 +100,4 @@ export function hasTags(text: string): boolean {
   return (
     text.includes("@") && text.matchAll(tagPattern).some(([, name = ""]) => isDeclarationTag(name))
   );
-}
-
-/**
- * Adds the files whose classes may inherit a tag. A base is known to have none only where it is
- * built in, or is plainly a class of a file that has none itself.
- */
-function withSubclasses(tagged: Set<string>, texts: ReadonlyMap<string, string>): Set<string> {
-  const homes = new Map<string, string[]>();
-  const subclassesOf = new Map<string, string[]>();
-  const aliases = new Set<string>();
-  for (const [path, text] of texts) {
-    for (const [, name = ""] of text.matchAll(/\bclass\s+([\w$]+)/g)) {
-      homes.getOrInsert(name, []).push(path);
-    }
-    for (const match of text.matchAll(/\b(?:as|import|const)\s+([A-Z][\w$]*)/g)) {
-      aliases.add(match[1] ?? "");
-    }
-    for (const base of basesIn(text)) subclassesOf.getOrInsert(base, []).push(path);
-  }
-  const suspects = new Set(
-    subclassesOf
-      .keys()
-      .filter((base) => (homes.has(base) ? aliases.has(base) : !Object.hasOwn(globalThis, base))),
-  );
-  const classesIn = Map.groupBy(
-    homes.entries().flatMap(([name, paths]) => paths.map((path) => ({ name, path }))),
-    ({ path }) => path,
-  );
-  for (const base of suspects) subclassesOf.get(base)?.forEach((path) => tagged.add(path));
-  // A set's iterator also visits what is added meanwhile.
-  for (const path of tagged) {
-    for (const { name } of classesIn.get(path) ?? []) {
-      subclassesOf.get(name)?.forEach((subclass) => tagged.add(subclass));
-      subclassesOf.delete(name);
-    }
-  }
-  return tagged;
-}
-
-/** What follows each `extends` in a class's head. One that is no plain name is given as "". */
-function basesIn(text: string): Iterable<string> {
-  return text
-    .matchAll(
-      /\bclass\b[^{<]{0,200}?(?:<[^]{0,1000}?>\s*)?\bextends\s+([\w$]+(?=\s*[<{]|\s+implements))?/g,
-    )
-    .map((match) => match[1] ?? "");
 }

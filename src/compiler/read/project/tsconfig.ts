@@ -73,6 +73,11 @@ function parseFile(path: string, disk: Disk, report: Report): ts.ParsedCommandLi
   return parsed;
 }
 
+/** Where it is not set, `strict` is on or off by the version of the user's TypeScript. */
+export function isLax({ path, options }: Tsconfig): boolean {
+  return path !== undefined && !(options.strictNullChecks ?? options.strict);
+}
+
 /** The options under which types are read: the user's, less whatever would lose information. */
 export function analysisOptions({ path, options }: Tsconfig): ts.CompilerOptions {
   // The user's TypeScript is newer than ours, and an ES lib that we do not know would vanish.

@@ -7,7 +7,7 @@ export type { Content } from "./runtime/content.ts";
 export * from "./runtime/operations.ts";
 export * from "./runtime/recipes.ts";
 export * as returns from "./runtime/returns.ts";
-export { defineServer, type Definition } from "./serve/definition.ts";
+export { defineServer, type Definition, type ToolsOf } from "./serve/definition.ts";
 export { serveMain } from "./serve/lifecycle/main.ts";
 export type { Server } from "./serve/server.ts";
 export type { ServerOptions } from "./serve/settings/options.ts";

@@ -115,6 +115,11 @@ const settings = [
     },
   },
   { setting: "a CommonJS project", type: "commonjs", options: { ...strictest, types: [] } },
+  {
+    setting: "a project with isolated declarations",
+    type: "module",
+    options: { ...strictest, types: [], declaration: true, isolatedDeclarations: true },
+  },
   { setting: "a project with strict off", type: "module", options: { strict: false, types: [] } },
 ];
 

@@ -32,6 +32,16 @@ export class CodecEmitter {
     return this.#encoders.root(shape);
   }
 
+  /** The type of the JSON that a decoder takes. */
+  sentType(shape: Shape): string {
+    return this.#decoders.jsonType(shape);
+  }
+
+  /** The type of the JSON that an encoder gives. */
+  encodedType(shape: Shape): string {
+    return this.#encoders.jsonType(shape);
+  }
+
   /** The constants and types that the expressions so far refer to. */
   declarations(): string {
     return this.#statements.join("\n\n");
@@ -47,6 +57,12 @@ const largestInferred = 200;
 
 /** Calls that nest much deeper overflow the formatter's stack. */
 const tallestInlined = 20;
+
+/** The type of the value, then that of its JSON. */
+const sides: Record<Direction, [Side, Side]> = {
+  decode: ["decoded", "sent"],
+  encode: ["accepted", "encoded"],
+};
 
 interface Declared {
   readonly constant: string;
@@ -77,6 +93,21 @@ class Codecs {
     const code = this.#use(shape);
     while (this.#pending.length > 0) this.#use(this.#pending.pop()!);
     return code;
+  }
+
+  jsonType(shape: Shape): string {
+    return this.#nameOfType(shape, 1) ?? this.#printType(shape, 1);
+  }
+
+  #printType(shape: Shape, index: 0 | 1): string {
+    return printType(shape, sides[this.#direction][index], {
+      json: () => this.#names.runtimeType("Json"),
+      named: (inner) => this.#nameOfType(inner, index),
+    });
+  }
+
+  #nameOfType(shape: Shape, index: 0 | 1): string | undefined {
+    return this.#needsTypes(shape) ? this.#typed(shape).types![index] : undefined;
   }
 
   #print(term: Term): string {
@@ -121,17 +152,10 @@ class Codecs {
     if (this.#written.has(identityOf(shape))) return constant;
     this.#written.add(identityOf(shape));
     const code = this.#print(codecOf(shape, this.#direction));
-    const decodes = this.#direction === "decode";
-    const sides: Side[] = decodes ? ["decoded", "sent"] : ["accepted", "encoded"];
-    for (const [index, side] of sides.entries()) {
-      const text = printType(shape, side, {
-        json: () => this.#names.runtimeType("Json"),
-        named: (inner) => (this.#needsTypes(inner) ? this.#typed(inner).types![index] : undefined),
-      });
-      // Exported, since a declaration file for `server.ts` has to name it.
-      this.#statements.push(`export type ${types![index]} = ${text};`);
-    }
-    const codec = this.#names.runtimeType(decodes ? "Decoder" : "Encoder");
+    // Exported, since a declaration file for `server.ts` has to name them.
+    for (const index of [0, 1] as const)
+      this.#statements.push(`export type ${types![index]} = ${this.#printType(shape, index)};`);
+    const codec = this.#names.runtimeType(this.#direction === "decode" ? "Decoder" : "Encoder");
     this.#statements.push(`const ${constant}: ${codec}<${types!.join(", ")}> = ${code};`);
     return constant;
   }

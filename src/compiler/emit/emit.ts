@@ -51,7 +51,12 @@ function serviceFile(
   entries: ReadonlyMap<Operation, Entry>,
 ): GeneratedFile {
   const keys = makersOf(group.operations).map((maker) => plan.keys.get(maker));
-  const setting = JSON.stringify([group.stem, plan.target.importsSource, keys]);
+  const setting = JSON.stringify([
+    group.stem,
+    plan.target.importsSource,
+    plan.target.needsTypes,
+    keys,
+  ]);
   const { result } = group.operations[0]!;
   const known = knownServices.get(result);
   const file = known?.setting === setting ? known.file : emitService(plan, group, entries);

@@ -4,6 +4,7 @@ import { generatedFormat } from "../../runtime/codecs/format.ts";
 import type { GeneratedFile } from "../model/compilation.ts";
 import { makersOf, type Server, type Target } from "../model/server.ts";
 import { isGiven } from "../model/wiring.ts";
+import { serverTypes } from "./declared.ts";
 import { OutputFile } from "./output-file.ts";
 import type { Plan } from "./plan.ts";
 import { key, literal, objectOf } from "./printer.ts";
@@ -28,13 +29,12 @@ export function emitServer({ config, options }: Server, plan: Plan): GeneratedFi
   file.add(`/** Instances to use as they are. They are never disposed. */\nexport ${services}`);
 
   const recipes = emitRecipes(file, plan);
-  const operations = plan.groups.map((group) => {
+  const functions = plan.groups.map((group) =>
+    file.import(file.specifier(join(plan.out, servicePath(group))), serviceExport(group)),
+  );
+  const operations = plan.groups.map((group, index) => {
     const needs = makersOf(group.operations).map((maker) => recipes.get(maker));
-    const rows = file.import(
-      file.specifier(join(plan.out, servicePath(group))),
-      serviceExport(group),
-    );
-    return `${file.runtime("provide")}([${needs.join(", ")}], ${rows})`;
+    return `${file.runtime("provide")}([${needs.join(", ")}], ${functions[index]})`;
   });
   const definition = objectOf(
     [
@@ -47,11 +47,15 @@ export function emitServer({ config, options }: Server, plan: Plan): GeneratedFi
     ],
     "tall",
   );
-  file.add(`export const definition = ${file.runtime("defineServer")}(${definition});`);
+  const types = plan.target.needsTypes ? serverTypes(file, functions) : undefined;
+  const annotation = (type?: string): string => (type ? `: ${type}` : "");
+  file.add(
+    `export const definition${annotation(types?.definition)} = ${file.runtime("defineServer")}(${definition});`,
+  );
 
   const mark = plan.order.some(isGiven) ? "" : "?";
   const type = `${file.runtimeType("ServerOptions")} & { readonly services${mark}: Services }`;
-  file.add(`export function createServer(options${mark}: ${type}) {
+  file.add(`export function createServer(options${mark}: ${type})${annotation(types?.server)} {
     return ${file.runtime("startServer")}(definition, options);
   }`);
   return file.finish();

@@ -7,6 +7,7 @@ import { isRequired, literalsOf, notesOf, visibleProperties } from "../model/sha
 import type { Property } from "../model/shape.ts";
 import { isPerCall, type Maker } from "../model/wiring.ts";
 import { arrowCode, callNames, type Scope } from "./calls.ts";
+import { tablesType } from "./declared.ts";
 import type { Entry } from "./manifest.ts";
 import { OutputFile } from "./output-file.ts";
 import type { Group, Plan } from "./plan.ts";
@@ -45,7 +46,8 @@ export function emitService(
     });
     return [`${kind}s`, rows.length > 0 ? objectOf(rows, "tall") : undefined];
   });
-  file.addWithCodecs(`export function ${serviceExport(group)}(${parameters.join(", ")}) {
+  const type = plan.target.needsTypes ? `: ${tablesType(file, group.operations)}` : "";
+  file.addWithCodecs(`export function ${serviceExport(group)}(${parameters.join(", ")})${type} {
     return ${objectOf(tables, "tall")};
   }`);
   return file.finish(group.file);

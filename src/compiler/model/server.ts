@@ -65,6 +65,8 @@ export interface Target {
   readonly importsSource: boolean;
   /** `import.meta.filename` has a type. */
   readonly hasNodeTypes: boolean;
+  /** Under `isolatedDeclarations`, each export needs a written type. */
+  readonly needsTypes: boolean;
   readonly obstacles: readonly string[];
   readonly compiledMain?: string;
 }

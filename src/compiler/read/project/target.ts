@@ -40,6 +40,7 @@ export function readTarget(reading: Reading, server: Server): Target {
     importsSource,
     hasNodeTypes:
       path === undefined || (options.types ?? []).some((name) => /^(node|\*)$/.test(name)),
+    needsTypes: options.isolatedDeclarations === true,
     obstacles,
     ...(compiledMain && { compiledMain }),
   };

@@ -1,5 +1,5 @@
 import type { Call } from "./call.ts";
-import { ToolError } from "./errors.ts";
+import type { CallError } from "./errors.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -16,17 +16,16 @@ export class InFlight {
     this.#recorder = recorder;
   }
 
-  /** Throws `unavailable`. */
-  takeSlot(call: Call): void {
-    if (this.#closed) throw new ToolError("The server has shut down.", { code: "unavailable" });
+  /** Gives the refusal, if there is no slot to take. */
+  takeSlot(call: Call): CallError | undefined {
+    if (this.#closed) return { code: "unavailable", message: "The server has shut down." };
     if (this.count >= this.#limit && !call.request.admitted) {
-      throw new ToolError(
-        `The server is busy with ${this.#limit} calls (maxInFlight). Try again shortly.`,
-        { code: "unavailable" },
-      );
+      const message = `The server is busy with ${this.#limit} calls (maxInFlight). Try again shortly.`;
+      return { code: "unavailable", message };
     }
     this.count++;
     call.hasSlot = true;
+    return undefined;
   }
 
   release(call: Call): void {

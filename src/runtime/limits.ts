@@ -1,9 +1,10 @@
 import type { Call } from "./call.ts";
 import type { Rate } from "./codecs/units.ts";
-import { ToolError } from "./errors.ts";
+import type { CallError } from "./errors.ts";
+import { andThen, type Soon } from "./soon.ts";
 
 /** Charges a caller one call. Gives 0, or the milliseconds until they may call again. */
-export type Limiter = (callerId: string) => number | Promise<number>;
+export type Limiter = (callerId: string) => Soon<number>;
 
 export type MakeLimiter = (name: string, rate: Rate) => Limiter;
 
@@ -18,29 +19,27 @@ export class RateLimits {
     this.#make = make;
   }
 
-  /** Throws `rate_limited`. It gives a promise only where a limiter is remote. */
-  charge(call: Call): void | Promise<void> {
+  /** Gives the refusal, if the caller is over either. */
+  charge(call: Call): Soon<CallError | undefined> {
     const charged =
       call.request.channel === "http" ? this.#take("server", this.#serverRate, call) : undefined;
     const { kind, name, facet = "", rate } = call.entry;
     if (!rate) return charged;
-    const own = (): void | Promise<void> =>
-      this.#take(`${kind}:${name}:${facet}:${rate.calls}/${rate.windowMs}`, rate, call);
-    return charged ? charged.then(own) : own();
+    const own = `${kind}:${name}:${facet}:${rate.calls}/${rate.windowMs}`;
+    return andThen(charged, (refusal) => refusal ?? this.#take(own, rate, call));
   }
 
-  #take(name: string, rate: Rate, call: Call): void | Promise<void> {
+  #take(name: string, rate: Rate, call: Call): Soon<CallError | undefined> {
     const limiter = this.#limiters.getOrInsertComputed(name, () => this.#make(name, rate));
-    const wait = limiter(call.caller.id);
-    if (typeof wait === "number") return refuseIfWaiting(wait, rate);
-    return wait.then((milliseconds) => refuseIfWaiting(milliseconds, rate));
+    return andThen(limiter(call.caller.id), (waitMs) =>
+      waitMs === 0 ? undefined : overLimit(rate, waitMs),
+    );
   }
 }
 
-function refuseIfWaiting(waitMs: number, { calls, windowMs }: Rate): void {
-  if (waitMs === 0) return;
-  throw new ToolError(
-    `The limit is ${calls} per ${windowMs / 1000} s. Try again in ${Math.ceil(waitMs / 1000)} s.`,
-    { code: "rate_limited" },
-  );
+function overLimit({ calls, windowMs }: Rate, waitMs: number): CallError {
+  return {
+    code: "rate_limited",
+    message: `The limit is ${calls} per ${windowMs / 1000} s. Try again in ${Math.ceil(waitMs / 1000)} s.`,
+  };
 }

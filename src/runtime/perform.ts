@@ -19,7 +19,8 @@ export interface Performer {
   readonly offload: (call: Call) => Promise<unknown>;
 }
 
-/** A method that returns at once needs no timer. For the others, `InFlight` clears `call.timer`. */
+const resolved = Promise.resolve();
+
 export function perform(call: Call, performer: Performer): Soon<Outcome> {
   const { limits } = performer;
   const { entry } = call;
@@ -31,10 +32,24 @@ export function perform(call: Call, performer: Performer): Soon<Outcome> {
       ? invoke(call, performer)
       : runMiddleware(chain, viewOf(call), () => invoke(call, performer));
   if (!isThenable(value)) return encode(call, value, limits);
+  let isDone = false;
+  const encoded = Promise.resolve(value).then((settled) => {
+    isDone = true;
+    return encode(call, settled, limits);
+  });
+  // By the next microtask, an async method that waited for nothing is done, and needs no timer.
+  void resolved.then(() => isDone || startTimer(call, limits));
+  return encoded;
+}
+
+/** `InFlight` clears it. */
+function startTimer(call: Call, limits: Performer["limits"]): void {
+  const { entry } = call;
   const isTask = isTool(entry) && entry.operation.task;
-  const timeoutMs = entry.timeoutMs ?? (isTask ? limits.taskTimeout : limits.timeout);
-  call.timer = setTimeout(timeOut, timeoutMs, call, timeoutMs);
-  return Promise.resolve(value).then((settled) => encode(call, settled, limits));
+  const ms = entry.timeoutMs ?? (isTask ? limits.taskTimeout : limits.timeout);
+  const timeOut = (): void =>
+    call.stop("timeout", `${entry.name} did not finish within ${ms / 1000} s.`);
+  call.timer = setTimeout(timeOut, ms);
 }
 
 /** A thread has to project its result before it can send it back, so that is not done again. */
@@ -58,10 +73,6 @@ function encode(call: Call, value: unknown, limits: Performer["limits"]): Outcom
     ? value
     : projectResult(entry, value, limits.maxDepth, call.request.onlyJson);
   return data instanceof Reply ? data : measureResult(entry, data, limits);
-}
-
-function timeOut(call: Call, ms: number): void {
-  call.stop("timeout", `${call.entry.name} did not finish within ${ms / 1000} s.`);
 }
 
 function isThenable(value: unknown): value is PromiseLike<unknown> {

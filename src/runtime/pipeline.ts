@@ -5,7 +5,6 @@ import { Call, type CallRequest, type Channel } from "./call.ts";
 import { nearest } from "./codecs/nearest.ts";
 import type { Context } from "./context.ts";
 import type { Entry } from "./entry.ts";
-import { ToolError } from "./errors.ts";
 import type { InFlight } from "./in-flight.ts";
 import type { RateLimits } from "./limits.ts";
 import type { Tool } from "./operations.ts";
@@ -14,7 +13,7 @@ import { perform, type Performer } from "./perform.ts";
 import type { Policy } from "./policy.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Registry } from "./registry.ts";
-import type { Soon } from "./soon.ts";
+import { andThen, type Soon } from "./soon.ts";
 
 /** The confirm step, for an operation with `@confirm` or an `Elicit` parameter. */
 export interface Asking {
@@ -80,26 +79,24 @@ export class Pipeline {
     return outcome;
   };
 
+  // Refusals are returned, as throwing one would cost several times the whole call.
   #pass(call: Call): Soon<Outcome> {
-    const { policy, inFlight } = this.#parts;
-    const denial = policy.denial(call.entry, call.caller);
-    if (denial) throw new ToolError(denial, { code: "permission_denied" });
-    inFlight.takeSlot(call);
+    const { policy, inFlight, recorder } = this.#parts;
+    const message = policy.denial(call.entry, call.caller);
+    const refusal = message ? { code: "permission_denied", message } : inFlight.takeSlot(call);
+    if (refusal) return recorder.refusal(refusal);
     const asks = call.entry.asksFirst && !call.request.admitted;
     const admitting = asks ? this.#admitAndAsk(call) : this.#admit(call);
-    if (admitting instanceof Promise) return admitting.then((early) => early ?? this.#begin(call));
-    return admitting ?? this.#begin(call);
+    return andThen(admitting, (early) => early ?? this.#begin(call));
   }
 
   /** Charges the rate limits, then decodes. It waits only where a limiter is remote. */
   #admit(call: Call, isPaid = call.request.admitted !== undefined): Soon<Failure | undefined> {
-    const charging = isPaid ? undefined : this.#parts.rateLimits.charge(call);
-    return charging ? charging.then(() => this.#decode(call)) : this.#decode(call);
-  }
-
-  #decode(call: Call): Failure | undefined {
-    const refusal = decodeCall(call, this.#parts.limits.maxDepth);
-    return refusal && this.#parts.recorder.refusal(refusal);
+    const { rateLimits, limits, recorder } = this.#parts;
+    return andThen(isPaid ? undefined : rateLimits.charge(call), (limited) => {
+      const refusal = limited ?? decodeCall(call, limits.maxDepth);
+      return refusal && recorder.refusal(refusal);
+    });
   }
 
   async #admitAndAsk(call: Call): Promise<Failure | Reply | undefined> {

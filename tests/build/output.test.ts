@@ -196,3 +196,22 @@ test.for([
   expect(codesOf(await buildIn(root))).toEqual(["prettier-config"]);
   expect(existsSync(join(root, "src/generated"))).toBe(false);
 });
+
+test("many service files import mcpgen through one, for as long as they are many", async () => {
+  const names = Array.from({ length: 16 }, (_, index) => `tool${index}`);
+  const root = makeProject(Object.fromEntries(names.map((it) => [`src/${it}.ts`, toolFile(it)])));
+  const out = join(root, "src/generated");
+  const importers = () =>
+    Object.entries(filesIn(out)).flatMap(([path, text]) =>
+      text.includes('"mcpgen/runtime"') ? [path] : [],
+    );
+  await buildIn(root);
+  expect(importers()).toEqual(["runtime.ts"]);
+  await using server = await (await import(join(out, "server.ts"))).createServer();
+  expect((await server.execute("tool15")).data).toBe(1);
+
+  rmSync(join(root, "src/tool15.ts"));
+  await buildIn(root);
+  expect(importers()).toHaveLength(16);
+  expect(importers()).not.toContain("runtime.ts");
+});

@@ -9,6 +9,7 @@ import {
 } from "../model/server.ts";
 import { isGiven } from "../model/wiring.ts";
 import { type Entry, entryOf, manifestOf } from "./manifest.ts";
+import { emitRelay } from "./output-file.ts";
 import { type Group, type Plan, planOf } from "./plan.ts";
 import { emitMain, emitServer } from "./server.ts";
 import { emitService } from "./service.ts";
@@ -37,6 +38,7 @@ export function emit(server: Server, target: Target, root: string): CompiledServ
     files: [
       ...plan.groups.map((group) => serviceFile(plan, group, entries)),
       emitServer(server, plan),
+      ...(plan.hasRelay ? [emitRelay(plan)] : []),
       ...(hasMain ? [emitMain(plan)] : []),
     ],
     manifest: manifestOf(server, plan, entries),
@@ -51,12 +53,8 @@ function serviceFile(
   entries: ReadonlyMap<Operation, Entry>,
 ): GeneratedFile {
   const keys = makersOf(group.operations).map((maker) => plan.keys.get(maker));
-  const setting = JSON.stringify([
-    group.stem,
-    plan.target.importsSource,
-    plan.target.needsTypes,
-    keys,
-  ]);
+  const { importsSource, needsTypes } = plan.target;
+  const setting = JSON.stringify([group.stem, importsSource, needsTypes, plan.hasRelay, keys]);
   const { result } = group.operations[0]!;
   const known = knownServices.get(result);
   const file = known?.setting === setting ? known.file : emitService(plan, group, entries);

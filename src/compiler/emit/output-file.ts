@@ -7,6 +7,9 @@ import { CodecEmitter } from "./codecs.ts";
 import type { Plan } from "./plan.ts";
 import { commentText, Printer } from "./printer.ts";
 
+const runtimeModule = "mcpgen/runtime";
+const relayPath = "runtime.ts";
+
 /** A printer that knows where its file will stand, and so how to import from the project. */
 export class OutputFile extends Printer {
   readonly codecs = new CodecEmitter({
@@ -16,12 +19,23 @@ export class OutputFile extends Printer {
   });
   readonly #plan: Plan;
   readonly #path: string;
+  readonly #runtime: string;
   readonly #constants = new Map<string, string>();
 
   constructor(plan: Plan, path: string, ownNames: readonly string[] = []) {
     super(ownNames);
     this.#plan = plan;
     this.#path = path;
+    this.#runtime = plan.hasRelay ? this.specifier(join(plan.out, relayPath)) : runtimeModule;
+  }
+
+  /** The local name of an export of `mcpgen/runtime`, such as `decode`. */
+  runtime(exported: string): string {
+    return this.import(this.#runtime, exported);
+  }
+
+  runtimeType(exported: string): string {
+    return this.importType(this.#runtime, exported);
   }
 
   specifier(file: string): string {
@@ -65,4 +79,11 @@ export class OutputFile extends Printer {
     const header = `${generatedMark}${from}. Do not edit: run \`mcpgen build\`.`;
     return { path: this.#path, text: this.print(header) };
   }
+}
+
+export function emitRelay(plan: Plan): GeneratedFile {
+  const file = new OutputFile(plan, relayPath);
+  file.add(`// Node would look the package up again for each service file, which slows the start.
+    export * from "${runtimeModule}";`);
+  return file.finish();
 }

@@ -13,6 +13,8 @@ export interface Plan {
   /** The entries of `services`. */
   readonly keys: ReadonlyMap<Maker, string>;
   readonly groups: readonly Group[];
+  /** The files import the runtime through one of their own. */
+  readonly hasRelay: boolean;
 }
 
 /** The operations of one source file, which become one service file. */
@@ -22,15 +24,20 @@ export interface Group {
   readonly operations: readonly Operation[];
 }
 
+/** With fewer service files, one more module costs about what it saves. */
+const fewestToRelay = 16;
+
 export function planOf(server: Server, target: Target, root: string): Plan {
   const order = inBuildOrder(rootsOf(server));
+  const groups = groupsOf(server, root);
   return {
     root,
     out: server.config.out,
     target,
     order,
     keys: keysOf(order),
-    groups: groupsOf(server, root),
+    groups,
+    hasRelay: groups.length >= fewestToRelay,
   };
 }
 

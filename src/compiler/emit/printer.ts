@@ -6,8 +6,6 @@ const reservedWords = `arguments await break case catch class const continue deb
   true try typeof var void while with yield undefined NaN Infinity require exports module
   Object Promise Record Array Date Map Set URL Uint8Array Temporal`.split(/\s+/);
 
-const runtimeModule = "mcpgen/runtime";
-
 interface Import {
   readonly local: string;
   typeOnly: boolean;
@@ -45,15 +43,6 @@ export class Printer {
 
   importType(module: string, exported: string, wanted = exported): string {
     return this.#entry(module, exported, wanted).local;
-  }
-
-  /** The local name of an export of `mcpgen/runtime`, such as `decode`. */
-  runtime(exported: string): string {
-    return this.import(runtimeModule, exported);
-  }
-
-  runtimeType(exported: string): string {
-    return this.importType(runtimeModule, exported);
   }
 
   /** Adds a top-level statement, after those added before it. */

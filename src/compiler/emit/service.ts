@@ -1,10 +1,12 @@
 // Prints `services/*.ts`: one source file's rows of the dispatch table.
 import type { Json } from "../../runtime/codecs/json.ts";
 import type { GeneratedFile } from "../model/compilation.ts";
+import type { ManifestResource, ManifestTool } from "../model/manifest.ts";
 import { camelCase, errorCode } from "../model/naming.ts";
-import { makersOf, type Operation, tagOf, usesContext } from "../model/server.ts";
+import { makersOf, type Operation, usesContext } from "../model/server.ts";
 import { isRequired, literalsOf, notesOf, visibleProperties } from "../model/shape-queries.ts";
 import type { Property } from "../model/shape.ts";
+import { tagOf } from "../model/tags.ts";
 import { isPerCall, type Maker } from "../model/wiring.ts";
 import { arrowCode, callNames, type Scope } from "./calls.ts";
 import { tablesType } from "./declared.ts";
@@ -17,8 +19,22 @@ import { usesHeaders } from "./schema.ts";
 type Fields = (readonly [string, string | undefined])[];
 
 /** The fields of a manifest entry that a row has too, in the order in which it shows them. */
-const traits = `mode uri mimeType title description scopes timeout rateLimit confirm idempotent
-  nonDestructive closedWorld task worker`.split(/\s+/);
+const traits = [
+  "mode",
+  "uri",
+  "mimeType",
+  "title",
+  "description",
+  "scopes",
+  "timeout",
+  "rateLimit",
+  "confirm",
+  "idempotent",
+  "nonDestructive",
+  "closedWorld",
+  "task",
+  "worker",
+] satisfies (keyof (ManifestTool & ManifestResource))[];
 
 export function servicePath({ stem }: Group): string {
   return `services/${stem}.ts`;

@@ -17,7 +17,7 @@ export interface FormatRecord {
 export async function formatFile(path: string, draft: string, options: Options): Promise<string> {
   return path.endsWith(".json")
     ? (await import("./json.ts")).formatJson(draft, options)
-    : (await import("./code.ts")).formatCode(draft, options);
+    : (await import("./prettier.ts")).runPrettier(draft, "babel-ts", options);
 }
 
 /** Throws where the user's Prettier configuration is wrong. */

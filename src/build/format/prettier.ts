@@ -1,18 +1,16 @@
 // The bundled Prettier, through its standalone entry, which loads several times faster.
-import type * as Prettier from "prettier";
+import type { Options } from "prettier";
 import * as babel from "prettier/plugins/babel";
 import * as estree from "prettier/plugins/estree";
-import * as standalone from "prettier/standalone";
-
-export const { util } = standalone as typeof Prettier;
+import { format } from "prettier/standalone";
 
 export function runPrettier(
   text: string,
   parser: "babel-ts" | "json",
-  options: Prettier.Options,
+  options: Options,
 ): Promise<string> {
   const plugins = [babel, estree];
-  return standalone.format(text, {
+  return format(text, {
     ...options,
     parser,
     plugins,

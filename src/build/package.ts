@@ -32,9 +32,3 @@ export function ownFiles(): string[] {
 export function packageVersion(): string {
   return (JSON.parse(fs.readFileSync(packageFile, "utf8")) as { version: string }).version;
 }
-
-/** The program and arguments that run this very mcpgen, from any folder and with any PATH. */
-export function mcpgenCommand(...args: string[]): [program: string, ...args: string[]] {
-  const conditions = runsFromSource ? ["--conditions=mcpgen-source"] : [];
-  return [process.execPath, ...conditions, entryFile("bin"), ...args];
-}

@@ -12,7 +12,7 @@ export type Change =
 /** The mark may follow the start of a merge conflict. */
 const marked = new RegExp(String.raw`^\s*(<{7}.*\s+)?${RegExp.escape(generatedMark)}`);
 
-function isMarked(path: string, text: string): boolean {
+export function isMarked(path: string, text: string): boolean {
   return path.endsWith(".json") ? /"generator":\s*"mcpgen"/.test(text) : marked.test(text);
 }
 

@@ -26,13 +26,11 @@ export type AnyCommand = Omit<Command<Parameters, Parameters>, "run"> & {
 
 export const jsonFlag = { type: "boolean", describe: "Print JSON" } as const;
 
-export const serverFlag = {
-  type: "string",
-  requiresArg: true,
-  describe: "Which of the config's servers",
-} as const;
+export const textFlag = { type: "string", requiresArg: true } as const;
+
+export const serverFlag = { ...textFlag, describe: "Which of the config's servers" } as const;
 
 /** Every command takes these, and `main` acts on them. */
 export const commonFlags = {
-  cwd: { type: "string", requiresArg: true, describe: "Run as if started in this folder" },
+  cwd: { ...textFlag, describe: "Run as if started in this folder" },
 } as const;

@@ -1,8 +1,12 @@
 // quality and diff, which look at a project and change nothing in it.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { renderMarkdown } from "../../src/cli/quality/report.ts";
 import { checkHostLimits } from "../../src/cli/quality/surface.ts";
-import { buildProject, makeProject, mcpgen, writeFiles } from "../support/project.ts";
+import { buildIn } from "../build/support.ts";
+import { mcpgenHere } from "../cli/support.ts";
+import { makeProject, writeFiles } from "../support/project.ts";
 import { changeTimes, commitAll } from "./support.ts";
 
 const users = `export interface User { name: string; friends: User[] }
@@ -35,7 +39,7 @@ const files = {
 
 async function unchanging(root, ...args) {
   const before = changeTimes(root);
-  const result = await mcpgen(root, args);
+  const result = await mcpgenHere(root, args);
   expect(changeTimes(root)).toEqual(before);
   return result;
 }
@@ -50,7 +54,8 @@ describe("quality", () => {
   }
 
   test("passes a sound project, and fails it for each serious fault", async () => {
-    const { root } = await buildProject(files);
+    const root = makeProject(files);
+    await buildIn(root);
     commitAll(root);
     const sound = await quality(root);
     expect(sound).toMatchObject({ status: 0, report: { status: "PASS" } });
@@ -120,10 +125,11 @@ describe("quality", () => {
 
 describe("diff", () => {
   test("compares the sources with a commit's manifest", async () => {
-    const { root } = await buildProject(files);
-    expect((await mcpgen(root, ["diff"])).stderr).toContain("needs a git repository");
+    const root = makeProject(files);
+    await buildIn(root);
+    expect((await mcpgenHere(root, ["diff"])).stderr).toContain("needs a git repository");
     commitAll(root);
-    expect((await mcpgen(root, ["diff", "nope"])).stderr).toContain("no commit called nope");
+    expect((await mcpgenHere(root, ["diff", "nope"])).stderr).toContain("no commit called nope");
 
     writeFiles(root, { "src/users.ts": users.replace("Find a", "Get a") });
     expect(await unchanging(root, "diff")).toMatchObject({
@@ -144,5 +150,29 @@ describe("diff", () => {
     expect(exposure).toContain("- **resource me**: result field `phone` now leaves the server");
     expect(breaking).toContain("argument `level`");
     expect(status).toBe(1);
+  });
+
+  test("follows a server to a new folder, and reports one that is gone", async () => {
+    const config = (...servers) => ({ "mcpgen.config.json": JSON.stringify({ servers }) });
+    const root = makeProject({
+      ...files,
+      ...config({ name: "crm", out: "old/crm" }, { name: "spare", out: "old/spare" }),
+      "old/site/manifest.json": '{ "name": "A web app" }',
+    });
+    await buildIn(root);
+    commitAll(root);
+    rmSync(join(root, "old"), { recursive: true });
+    writeFiles(root, {
+      ...config({ name: "crm", out: "new" }),
+      "src/users.ts": users.replace(" @scope admin", ""),
+    });
+    const { changes } = JSON.parse((await mcpgenHere(root, ["diff", "--json"])).stdout);
+    const alarms = changes.filter(({ severity }) => severity !== "safe");
+    expect(alarms.map(({ subject, message }) => `${subject} ${message}`)).toEqual([
+      "crm: tool clear no longer needs the scope `admin`",
+      "spare: tool find was removed",
+      "spare: tool clear was removed",
+      "spare: resource me was removed",
+    ]);
   });
 });

@@ -2,23 +2,21 @@ import { Builder, check } from "../../build/build.ts";
 import { loadConfig, type Overrides } from "../../build/config.ts";
 import { asFailedBuild, type Build } from "../../build/result.ts";
 import { describeOutput, describeStart } from "../reporting/build-summary.ts";
-import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
+import { defineCommand, jsonFlag, serverFlag, textFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { count, note, print, printJson, shortPath, withProgress } from "../output.ts";
 
 type Outcome = Omit<Build, "snapshot">;
 
-const text = { type: "string", requiresArg: true } as const;
-
 export default defineCommand({
   flags: {
     check: { type: "boolean", describe: "Write nothing, and exit 1 if the output is not current" },
     watch: { type: "boolean", describe: "Build again after each edit" },
-    project: { ...text, describe: "The tsconfig to read the sources with" },
-    include: { ...text, array: true, describe: "Globs of the files whose tags are served" },
-    out: { ...text, describe: "The folder of the generated files" },
-    name: { ...text, describe: "The name that clients see" },
-    instructions: { ...text, describe: "What the model should know about the server" },
+    project: { ...textFlag, describe: "The tsconfig to read the sources with" },
+    include: { ...textFlag, array: true, describe: "Globs of the files whose tags are served" },
+    out: { ...textFlag, describe: "The folder of the generated files" },
+    name: { ...textFlag, describe: "The name that clients see" },
+    instructions: { ...textFlag, describe: "What the model should know about the server" },
     server: serverFlag,
     json: jsonFlag,
   },

@@ -6,18 +6,18 @@ import { readManifest } from "../../build/result.ts";
 import { makeChunks } from "../bundle/chunks.ts";
 import { mcpbManifest, packMcpb } from "../bundle/mcpb.ts";
 import { bundleMark, singleFile } from "../bundle/single-file.ts";
-import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
+import { defineCommand, jsonFlag, serverFlag, textFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { print, printJson, shellWord, shortPath, withProgress } from "../output.ts";
 import { readPackage, serverName } from "../project/files.ts";
+import { assertStartable } from "../server/open.ts";
 import { ownMcpgen } from "../server/own-mcpgen.ts";
 import { projectSecrets } from "../project/secrets.ts";
 
 export default defineCommand({
   flags: {
     out: {
-      type: "string",
-      requiresArg: true,
+      ...textFlag,
       demandOption: true,
       describe: "The file to write: .js, .mjs or .cjs for Node, .mcpb for Claude Desktop",
     },
@@ -37,19 +37,14 @@ export default defineCommand({
     const { root } = config;
     const { fromSource } = ownMcpgen(root);
     const server = await withProgress("Building", () => buildServer(config, flags.server));
-    const { main, requiredServices } = server;
-    if (!main) {
-      throw new CliError(
-        `The server cannot start by itself: only your code can make ${requiredServices.join(", ")}. \`mcpgen build\` says what to wire.`,
-      );
-    }
+    assertStartable(server);
 
     const manifest = readManifest(server);
     const packageFile = readPackage(root);
     const identity = { name: serverName(root, server), version: packageFile.version ?? "0.0.0" };
     const secrets = projectSecrets(root, [manifest]);
     const content = await withProgress("Bundling", async () => {
-      const input = { config, server: { ...server, main }, secrets, fromSource, ...identity };
+      const input = { config, server, secrets, fromSource, ...identity };
       const code = singleFile(await makeChunks(input));
       return isMcpb ? packMcpb(root, mcpbManifest(identity, packageFile, manifest), code) : code;
     });

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { entriesOf, fs, statOf } from "../../build/disk.ts";
-import { defineCommand, jsonFlag } from "../command.ts";
+import { defineCommand, jsonFlag, textFlag } from "../command.ts";
 import { packageNameFor, scaffold, templates } from "../create/scaffold.ts";
 import { CliError } from "../error.ts";
 import { note, print, printJson, shellWord, shortPath, withProgress } from "../output.ts";
@@ -13,7 +13,7 @@ import { printValidation, validate, type Validation } from "../validate/validate
 export default defineCommand({
   positionals: { dir: { type: "string", demandOption: true, describe: "A new or empty folder" } },
   flags: {
-    name: { type: "string", requiresArg: true, describe: "Its name (default: the folder's)" },
+    name: { ...textFlag, describe: "Its name (default: the folder's)" },
     type: { choices: templates, default: templates[0], describe: "The template" },
     git: { type: "boolean", default: true, describe: "Run git init; --no-git skips it" },
     install: {

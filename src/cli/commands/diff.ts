@@ -2,9 +2,9 @@ import { preview } from "../../build/build.ts";
 import { loadConfig, serverId } from "../../build/config.ts";
 import { BuildError } from "../../build/problems.ts";
 import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
-import { manifestAt, resolveCommit } from "../diff/baseline.ts";
-import type { Change } from "../diff/change.ts";
+import { Baseline } from "../diff/baseline.ts";
 import { compareManifests, emptySurface } from "../diff/manifests.ts";
+import { pairServers } from "../diff/servers.ts";
 import { renderMarkdown, renderText } from "../diff/render.ts";
 import { note, print, printJson, shortPath, withProgress } from "../output.ts";
 
@@ -21,20 +21,19 @@ export default defineCommand({
   ],
   async run({ ref = "HEAD", format, json, server }) {
     const config = await loadConfig(process.cwd(), { server });
-    const commit = await resolveCommit(config.root, ref);
+    const baseline = await Baseline.at(config.root, ref);
     const result = await withProgress("Compiling", () => preview(config));
     if (!result.ok) throw new BuildError(result.diagnostics, result.sources);
 
-    const changes: Change[] = [];
-    for (const current of result.compiled) {
-      const committed = await manifestAt(config.root, commit, current.config);
-      if (!committed)
-        note(`${ref} has no manifest in ${shortPath(current.config.out)}, so all is new.`);
-      const prefix = result.compiled.length > 1 ? `${serverId(current.config)}: ` : "";
-      for (const change of compareManifests(committed ?? emptySurface, current.manifest)) {
-        changes.push({ ...change, subject: prefix + change.subject });
-      }
-    }
+    const pairs = await pairServers(baseline, result.compiled, config);
+    const changes = pairs.flatMap(({ server, before, after }) => {
+      if (!before) note(`${ref} has no manifest in ${shortPath(server.out)}, so all is new.`);
+      const prefix = pairs.length > 1 ? `${serverId(server)}: ` : "";
+      return compareManifests(before ?? emptySurface, after ?? emptySurface).map((change) => ({
+        ...change,
+        subject: prefix + change.subject,
+      }));
+    });
 
     const report = { ref, ok: changes.every(({ severity }) => severity === "safe"), changes };
     if (json || format === "json") printJson(report);

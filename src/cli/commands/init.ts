@@ -5,9 +5,10 @@ import { ignoredPaths } from "../create/scaffold.ts";
 import { CliError } from "../error.ts";
 import { addIgnores, addScripts, type Edited } from "../init/additions.ts";
 import { print, printJson, shortPath } from "../output.ts";
-import { installedPackage, parsing, projectRoot } from "../project/files.ts";
+import { dependsOnMcpgen, parsing, projectRoot } from "../project/files.ts";
 import { readForEdit, readPackage } from "../project/files.ts";
 import { setJsonc } from "../editing/jsonc.ts";
+import { installedPackage } from "../project/packages.ts";
 import { packSelf } from "../project/vendor.ts";
 
 export default defineCommand({
@@ -45,8 +46,7 @@ export default defineCommand({
 });
 
 async function addDependency(root: string, edited: Edited): Promise<Edited> {
-  const { dependencies, devDependencies } = readPackage(root);
-  if (dependencies?.["mcpgen"] ?? devDependencies?.["mcpgen"]) return edited;
+  if (dependsOnMcpgen(readPackage(root))) return edited;
   const { path, bytes } = await packSelf();
   const text = parsing(join(root, "package.json"), () =>
     setJsonc(edited.text, ["dependencies", "mcpgen"], `file:${path}`),

@@ -1,7 +1,7 @@
 import { buildServer } from "../../build/build.ts";
 import { chooseServer, loadConfig, serverId } from "../../build/config.ts";
 import { parseFlags } from "../../serve/settings/flags.ts";
-import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
+import { defineCommand, jsonFlag, serverFlag, textFlag } from "../command.ts";
 import { HostConfig } from "../install/config.ts";
 import { entryName, localEntry, remoteEntry } from "../install/entry.ts";
 import { type Host, type HostName, hosts } from "../install/hosts.ts";
@@ -9,18 +9,16 @@ import { describeTrial, tryEntry } from "../install/trial.ts";
 import { note, print, printJson, shortPath, withProgress } from "../output.ts";
 import { serverName } from "../project/files.ts";
 
-const text = { type: "string", requiresArg: true } as const;
-
 export default defineCommand({
   positionals: {
     host: { choices: Object.keys(hosts) as HostName[], demandOption: true, describe: "The host" },
   },
   flags: {
-    modes: { ...text, conflicts: "url", describe: "The modes to turn on, such as read,write" },
-    scopes: { ...text, conflicts: "url", describe: "The scopes that the host gets; * is all" },
-    url: { ...text, describe: "Add the remote server at this address" },
-    "key-env": { ...text, implies: "url", describe: "The host's variable that holds its key" },
-    name: { ...text, describe: "The entry's name (default: the server's)" },
+    modes: { ...textFlag, conflicts: "url", describe: "The modes to turn on, such as read,write" },
+    scopes: { ...textFlag, conflicts: "url", describe: "The scopes that the host gets; * is all" },
+    url: { ...textFlag, describe: "Add the remote server at this address" },
+    "key-env": { ...textFlag, implies: "url", describe: "The host's variable that holds its key" },
+    name: { ...textFlag, describe: "The entry's name (default: the server's)" },
     server: serverFlag,
     print: { type: "boolean", conflicts: "remove", describe: "Show the entry, and change nothing" },
     remove: { type: "boolean", describe: "Take the entry out" },

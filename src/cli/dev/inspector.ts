@@ -1,11 +1,11 @@
 // Opens the official MCP Inspector on a server of this machine. npx fetches it on first use.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempDisposableSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Settings } from "../../serve/settings/table.ts";
+import { temporaryFolder } from "../project/files.ts";
 
 export async function freePort(): Promise<number> {
   await using probe = createServer().listen(0, "127.0.0.1");
@@ -25,7 +25,7 @@ function entryFor({ host, http, tlsCert, apiKey }: Settings): object {
 /** Resolves to the Inspector's exit status. It is stopped when this process ends. */
 export async function runInspector(settings: Settings): Promise<number> {
   // A file in a private folder keeps the key out of the process list.
-  const folder = mkdtempDisposableSync(join(tmpdir(), "mcpgen-inspector-"));
+  const folder = temporaryFolder();
   const config = { mcpServers: { [settings.name]: entryFor(settings) } };
   writeFileSync(join(folder.path, "servers.json"), JSON.stringify(config));
 
@@ -40,7 +40,7 @@ export async function runInspector(settings: Settings): Promise<number> {
   process.once("exit", () => {
     const { pid, exitCode, signalCode } = inspector;
     if (pid && exitCode === null && signalCode === null) process.kill(isGroup ? -pid : pid);
-    folder.remove();
+    folder[Symbol.dispose]();
   });
   // Closing the terminal does not reach another group.
   process.once("SIGHUP", () => process.exit(1));

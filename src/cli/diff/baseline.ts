@@ -1,46 +1,65 @@
-import { join } from "node:path";
-import { withoutBom } from "../../build/disk.ts";
-import { manifestName } from "../../build/write.ts";
-import type { ServerConfig } from "../../compiler/model/compilation.ts";
+import { basename, dirname, join } from "node:path";
+import { statOf, withoutBom } from "../../build/disk.ts";
+import { isMarked, manifestName } from "../../build/write.ts";
 import { type Manifest, manifestRevision } from "../../compiler/model/manifest.ts";
 import { relativePath } from "../../compiler/model/paths.ts";
 import { CliError } from "../error.ts";
 import { git, outputOf } from "../project/programs.ts";
 
-export async function resolveCommit(root: string, ref: string): Promise<string> {
-  await outputOf(git(root, "rev-parse", "--git-dir"), "diff needs a git repository.");
-  const { ok, stdout } = await git(
-    root,
-    "rev-parse",
-    "--verify",
-    "--end-of-options",
-    `${ref}^{commit}`,
-  );
-  if (ok) return stdout.trim();
-  const remedy = ref === "HEAD" ? "Make a first commit." : "In a shallow clone, fetch it first.";
-  throw new CliError(`git knows no commit called ${ref}. ${remedy}`);
-}
+/** A project's manifests as they were at one commit. */
+export class Baseline {
+  readonly #root: string;
+  readonly #commit: string;
 
-/** The server's manifest as it was committed, if it was. */
-export async function manifestAt(
-  root: string,
-  commit: string,
-  { out }: ServerConfig,
-): Promise<Manifest | undefined> {
-  const path = relativePath(root, join(out, manifestName));
-  const failure = `Cannot read ${path} at ${commit.slice(0, 7)}`;
-  if (!(await outputOf(git(root, "ls-tree", commit, "--", path), `${failure}.`))) return undefined;
+  constructor(root: string, commit: string) {
+    this.#root = root;
+    this.#commit = commit;
+  }
 
-  const text = await outputOf(git(root, "cat-file", "blob", `${commit}:./${path}`), `${failure}.`);
-  let committed: Partial<Manifest> | null;
-  try {
-    committed = JSON.parse(withoutBom(text)) as Partial<Manifest> | null;
-  } catch (error) {
-    throw new CliError(`${failure}: ${(error as Error).message}`);
+  static async at(root: string, ref: string): Promise<Baseline> {
+    const verify = ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`];
+    const { ok, stdout } = await git(root, ...verify);
+    if (ok) return new Baseline(root, stdout.trim());
+    await outputOf(git(root, "rev-parse", "--git-dir"), "diff needs a git repository.");
+    const remedy = ref === "HEAD" ? "Make a first commit." : "In a shallow clone, fetch it first.";
+    throw new CliError(`git knows no commit called ${ref}. ${remedy}`);
   }
-  if (committed?.generator !== "mcpgen") throw new CliError(`${failure}: it is not mcpgen's.`);
-  if ((committed.revision ?? 1) > manifestRevision) {
-    throw new CliError(`${failure}: a newer mcpgen wrote it. Upgrade this one.`);
+
+  async manifestIn(folder: string): Promise<Manifest | undefined> {
+    const path = relativePath(this.#root, join(folder, manifestName));
+    if (!(await this.#git("ls-tree", this.#commit, "--", path))) return undefined;
+    return this.#parse(path, await this.#read(path));
   }
-  return committed as Manifest;
+
+  /** Those that have since been deleted, by their folders: a server has moved, or is no more. */
+  async goneManifests(): Promise<Map<string, Manifest>> {
+    const listing = await this.#git("ls-tree", "-r", "-z", "--name-only", this.#commit);
+    const gone = new Map<string, Manifest>();
+    for (const path of listing.split("\0").filter((it) => basename(it) === manifestName)) {
+      if (statOf(join(this.#root, path))) continue;
+      const text = await this.#read(path);
+      if (isMarked(path, text)) gone.set(join(this.#root, dirname(path)), this.#parse(path, text));
+    }
+    return gone;
+  }
+
+  async #read(path: string): Promise<string> {
+    return withoutBom(await this.#git("cat-file", "blob", `${this.#commit}:./${path}`));
+  }
+
+  #parse(path: string, text: string): Manifest {
+    try {
+      const manifest = JSON.parse(text) as Partial<Manifest> | null;
+      if (manifest?.generator !== "mcpgen") throw new Error("it is not mcpgen's.");
+      if ((manifest.revision ?? 1) > manifestRevision) throw new Error("a newer mcpgen wrote it.");
+      return manifest as Manifest;
+    } catch (error) {
+      const { message } = error as Error;
+      throw new CliError(`Cannot read ${path} at ${this.#commit.slice(0, 7)}: ${message}`);
+    }
+  }
+
+  #git(...args: string[]): Promise<string> {
+    return outputOf(git(this.#root, ...args), `git cannot read ${this.#commit.slice(0, 7)}.`);
+  }
 }

@@ -1,6 +1,5 @@
-import { findPackageJSON } from "node:module";
 import { tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { findRoot } from "../../build/config.ts";
 import { fs, readText, statOf } from "../../build/disk.ts";
 import type { BuiltServer } from "../../build/result.ts";
@@ -60,14 +59,8 @@ export function readPackage(root: string): PackageFile {
   return parsing(path, () => parseJsonc(readText(path) ?? ""));
 }
 
-/** The folder of a package, as the project would find it. */
-export function installedPackage(root: string, name: string): string | undefined {
-  try {
-    const file = findPackageJSON(name, join(root, "package.json"));
-    return file && dirname(file);
-  } catch {
-    return undefined;
-  }
+export function dependsOnMcpgen({ dependencies, devDependencies }: PackageFile): boolean {
+  return Object.hasOwn({ ...dependencies, ...devDependencies }, "mcpgen");
 }
 
 /** What the running server calls itself. */

@@ -43,7 +43,8 @@ export function recordValidation(root: string, status: "PASS" | "FAIL"): void {
     lastValidation: { at: new Date().toISOString(), status },
   } satisfies Partial<ProjectState>;
 
-  let text = readForEdit(path).trim() ? readForEdit(path) : prettyJson(newState(root));
+  const stored = readForEdit(path);
+  let text = stored.trim() ? stored : prettyJson(newState(root));
   parsing(path, () => {
     const found = parseJsonc(text)["schemaVersion"];
     if (found !== schemaVersion) {

@@ -4,7 +4,8 @@ import { fs, readText } from "../../build/disk.ts";
 import { packageRoot } from "../../build/package.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
-import { installedPackage, temporaryFolder } from "./files.ts";
+import { temporaryFolder } from "./files.ts";
+import { installedPackage } from "./packages.ts";
 import { runProgram } from "./programs.ts";
 
 /**

@@ -4,6 +4,7 @@ import type { Preview } from "../../build/build.ts";
 import { statOf } from "../../build/disk.ts";
 import type { Problems } from "../../build/problems.ts";
 import { manifestName } from "../../build/write.ts";
+import { positionOf } from "../../compiler/diagnostics/render.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { isInside } from "../../compiler/model/paths.ts";
 import { readPackage } from "../project/files.ts";
@@ -20,7 +21,8 @@ const buildRemedy = "Run `mcpgen build`, and commit what it writes.";
 
 export function checkBuild(root: string, { diagnostics, sources }: Problems): Finding[] {
   return diagnostics.map(({ severity, message, remedy, span }) => {
-    const line = span && sources.get(span.file)?.slice(0, span.start).split("\n").length;
+    const source = span && sources.get(span.file);
+    const line = source && positionOf(source, span.start).line;
     const place = span ? `${relative(root, span.file)}${line ? `:${line}` : ""}: ` : "";
     return (severity === "error" ? failure : warning)(place + message, remedy);
   });

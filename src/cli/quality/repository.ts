@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { fs, statOf } from "../../build/disk.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
-import { installedPackage, readPackage } from "../project/files.ts";
+import { dependsOnMcpgen, readPackage } from "../project/files.ts";
+import { installedPackage } from "../project/packages.ts";
 import { git } from "../project/programs.ts";
 import { findSecrets, projectSecrets } from "../project/secrets.ts";
 import { failure, type Finding, warning } from "./report.ts";
@@ -11,12 +12,12 @@ import { failure, type Finding, warning } from "./report.ts";
 const mostMebibytes = 32;
 
 export function checkDependencies(root: string): Finding[] {
-  const { dependencies, devDependencies } = readPackage(root);
+  const packageFile = readPackage(root);
+  const { dependencies, devDependencies } = packageFile;
   const names = new Set(["mcpgen", ...Object.keys({ ...dependencies, ...devDependencies })]);
   const missing = [...names].filter((name) => !installedPackage(root, name));
   if (missing.length === 0) return [];
-  const isDeclared = dependencies?.["mcpgen"] ?? devDependencies?.["mcpgen"];
-  const remedy = `Run ${isDeclared ? "" : "`mcpgen init`, then "}\`npm install\`.`;
+  const remedy = `Run ${dependsOnMcpgen(packageFile) ? "" : "`mcpgen init`, then "}\`npm install\`.`;
   return [warning(`Not installed: ${missing.join(", ")}.`, remedy)];
 }
 

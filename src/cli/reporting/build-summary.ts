@@ -1,9 +1,9 @@
 // What `mcpgen build` says when it is done.
-import { createRequire } from "node:module";
 import { packageRoot } from "../../build/package.ts";
 import type { Build, BuiltServer } from "../../build/result.ts";
 import { isInside } from "../../compiler/model/paths.ts";
 import { count, paint, shellWord, shortPath } from "../output.ts";
+import { installedPackage } from "../project/packages.ts";
 
 export function describeCounts({ counts }: BuiltServer): string {
   return Object.entries(counts)
@@ -19,18 +19,10 @@ export function describeOutput(server: BuiltServer, changes: Build["changes"]): 
   return `${paint("green", "✓")} ${shortPath(out)}: ${describeCounts(server)} (${state})`;
 }
 
-/** The generated code imports mcpgen, which a global install does not give it. */
-function isInstalled({ module }: BuiltServer): boolean {
-  try {
-    return Boolean(createRequire(module).resolve("mcpgen/package.json"));
-  } catch {
-    return false;
-  }
-}
-
 /** Why no command can start this server, if none can. */
 export function whyNoStart(server: BuiltServer): string | undefined {
-  if (!isInstalled(server)) {
+  // A global install is of no use to the generated code.
+  if (!installedPackage(server.config.out, "mcpgen")) {
     const command = `npm install ${shellWord(packageRoot)}`;
     return `The server imports mcpgen, which this project lacks. Install it first: ${command}`;
   }

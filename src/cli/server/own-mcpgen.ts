@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { statOf } from "../../build/disk.ts";
 import { entryFile, runsFromSource } from "../../build/package.ts";
 import type { BuiltServer } from "../../build/result.ts";
-import { serveCommand } from "../../build/run.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
-import { installedPackage } from "../project/files.ts";
+import { installedPackage } from "../project/packages.ts";
 
 export function ownMcpgen(root: string): { folder: string; fromSource: boolean } {
   const installed = installedPackage(root, "mcpgen");
@@ -17,13 +16,18 @@ export function ownMcpgen(root: string): { folder: string; fromSource: boolean }
   return { folder, fromSource: runsFromSource && statOf(join(folder, "src")) !== undefined };
 }
 
-/** Serves on stdio, through the project's mcpgen: the running one may sit in npx's cache. */
+/**
+ * Rebuilds and serves on stdio, from any folder and with any PATH. It runs the project's mcpgen,
+ * as the running one may sit in npx's cache. Settings such as `--modes` may be appended.
+ */
 export function stdioCommand(
   config: ProjectConfig,
   server: Pick<BuiltServer, "id">,
 ): [program: string, ...args: string[]] {
   const { folder, fromSource } = ownMcpgen(config.root);
-  const [node, ...args] = serveCommand(config, server);
-  const own = [join(folder, "dist/bin.js"), ...args.slice(args.indexOf(entryFile("bin")) + 1)];
-  return [node, ...(fromSource ? args : own), "--stdio"];
+  const bin = fromSource
+    ? ["--conditions=mcpgen-source", entryFile("bin")]
+    : [join(folder, "dist/bin.js")];
+  const choice = config.servers.length > 1 ? ["--server", server.id] : [];
+  return [process.execPath, ...bin, "serve", "--cwd", config.root, ...choice, "--stdio"];
 }

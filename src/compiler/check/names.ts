@@ -1,6 +1,7 @@
 import { diagnose } from "../diagnostics/catalog.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { argumentNames, type Operation, type Server, tagOf } from "../model/server.ts";
+import { argumentNames, type Operation, type Server } from "../model/server.ts";
+import { tagOf } from "../model/tags.ts";
 
 const wireName = /^[A-Za-z][A-Za-z0-9_-]{0,63}$/;
 

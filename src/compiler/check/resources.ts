@@ -1,7 +1,8 @@
 import { diagnose } from "../diagnostics/catalog.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
-import { type Operation, tagOf } from "../model/server.ts";
+import type { Operation } from "../model/server.ts";
 import { isRequired, visibleProperties } from "../model/shape-queries.ts";
+import { tagOf } from "../model/tags.ts";
 import { checkVariable } from "./tags.ts";
 
 const variable = /[\w.-]+/.source;

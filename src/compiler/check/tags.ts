@@ -2,8 +2,8 @@ import { parseDuration, parseRate } from "../../runtime/codecs/units.ts";
 import { diagnose } from "../diagnostics/catalog.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { errorCode } from "../model/naming.ts";
-import { argumentNames, type Operation, tagOf, wordsIn } from "../model/server.ts";
-import type { Tag } from "../model/tags.ts";
+import { argumentNames, type Operation } from "../model/server.ts";
+import { type Tag, tagOf, wordsIn } from "../model/tags.ts";
 
 /** OAuth's scope-token, less what is more likely a slip: brackets, `@`, `*` alone, stray colons. */
 const scopeToken = /^(?!\*$|[:=.-])[\w!#$%&*+./:=?^|~-]+(?<![.:])$/;

@@ -1,8 +1,9 @@
 import { diagnose } from "../diagnostics/catalog.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import { camelCase } from "../model/naming.ts";
-import { makersOf, rootsOf, type Server, tagOf } from "../model/server.ts";
+import { makersOf, rootsOf, type Server } from "../model/server.ts";
 import { notesOf } from "../model/shape-queries.ts";
+import { tagOf } from "../model/tags.ts";
 import {
   blockOf,
   inBuildOrder,

@@ -1,6 +1,6 @@
 // The manifest is also the source of the static parts of generated code, so the two cannot differ.
-import { isSecretVariable } from "../../runtime/codecs/secret-names.ts";
 import { generatedFormat } from "../../runtime/codecs/format.ts";
+import { isSecretVariable } from "../../runtime/codecs/secret-names.ts";
 import {
   type Manifest,
   type ManifestOperation,
@@ -11,9 +11,9 @@ import {
 } from "../model/manifest.ts";
 import { errorCode } from "../model/naming.ts";
 import { relativePath } from "../model/paths.ts";
-import { type Operation, type Server, tagOf, wordsOf } from "../model/server.ts";
+import type { Operation, Server } from "../model/server.ts";
 import { notesOf, visibleProperties } from "../model/shape-queries.ts";
-import type { TagName } from "../model/tags.ts";
+import { type TagName, tagOf, wordsOf } from "../model/tags.ts";
 import { isGiven, suppliedNeeds } from "../model/wiring.ts";
 import type { Plan } from "./plan.ts";
 import { collectFacts } from "./schema-facts.ts";

@@ -4,7 +4,7 @@ import type { ManifestOperation } from "./manifest.ts";
 import { visibleProperties } from "./shape-queries.ts";
 import type { ObjectShape, Shape } from "./shape.ts";
 import type { Span } from "./span.ts";
-import type { Tag, TagName } from "./tags.ts";
+import type { Tag } from "./tags.ts";
 import { type Ambient, ambientsOf, type Export, inBuildOrder, type Maker } from "./wiring.ts";
 
 export type OperationKind = "tool" | "resource" | "prompt";
@@ -78,23 +78,6 @@ export interface Server {
   readonly providers: readonly Maker[];
   /** The providers of `ServerOptions`, of which there may be one. */
   readonly options: readonly Maker[];
-}
-
-export function tagOf({ tags }: Pick<Operation, "tags">, name: TagName): Tag | undefined {
-  return tags.findLast((tag) => tag.name === name);
-}
-
-export function tagsOf({ tags }: Pick<Operation, "tags">, name: TagName): Tag[] {
-  return tags.filter((tag) => tag.name === name);
-}
-
-/** The words of every tag of this name, each once. */
-export function wordsOf(tagged: Pick<Operation, "tags">, name: TagName): string[] {
-  return [...new Set(tagsOf(tagged, name).flatMap(wordsIn))];
-}
-
-export function wordsIn({ value }: Tag): string[] {
-  return value.split(/[\s,`]+/).filter(Boolean);
 }
 
 function callsOf({ call, list, completers }: Operation): Call[] {

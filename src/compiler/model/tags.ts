@@ -90,6 +90,28 @@ export function ruleOf(name: string): TagRule | undefined {
   return Object.hasOwn(tagRules, name) ? tagRules[name as TagName] : undefined;
 }
 
+interface Tagged {
+  readonly tags: readonly Tag[];
+}
+
+/** The last of its name, which is the one that holds. */
+export function tagOf({ tags }: Tagged, name: TagName): Tag | undefined {
+  return tags.findLast((tag) => tag.name === name);
+}
+
+export function tagsOf({ tags }: Tagged, name: TagName): Tag[] {
+  return tags.filter((tag) => tag.name === name);
+}
+
+/** The words of every tag of this name, each once. */
+export function wordsOf(tagged: Tagged, name: TagName): string[] {
+  return [...new Set(tagsOf(tagged, name).flatMap(wordsIn))];
+}
+
+export function wordsIn({ value }: Tag): string[] {
+  return value.split(/[\s,`]+/).filter(Boolean);
+}
+
 /** The tags of JSDoc, TSDoc and well-known tools, which are never typing mistakes for ours. */
 export const foreignTags: ReadonlySet<string> = new Set(
   `abstract access alias alpha arg argument async augments author beta borrows callback category

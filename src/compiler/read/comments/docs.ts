@@ -1,9 +1,8 @@
 // Finds the doc comments of a node, and reads descriptions from them.
 import { diagnose } from "../../diagnostics/catalog.ts";
 import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { tagOf, tagsOf } from "../../model/server.ts";
 import type { Span } from "../../model/span.ts";
-import { intendedTag, type Tag } from "../../model/tags.ts";
+import { intendedTag, type Tag, tagOf, tagsOf } from "../../model/tags.ts";
 import { ts } from "../typescript.ts";
 import { type Docs, parseComment } from "./parse.ts";
 

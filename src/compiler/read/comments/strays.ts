@@ -1,9 +1,8 @@
 // Reports each of our tags that nothing has claimed, with the reason why.
 import { diagnose } from "../../diagnostics/catalog.ts";
 import type { Diagnostic } from "../../diagnostics/diagnostic.ts";
-import { tagOf } from "../../model/server.ts";
 import type { Span } from "../../model/span.ts";
-import { intendedTag, isDeclarationTag, type Tag } from "../../model/tags.ts";
+import { intendedTag, isDeclarationTag, type Tag, tagOf } from "../../model/tags.ts";
 import type { Reading } from "../reading.ts";
 import { hasModifier, writtenNameOf } from "../symbols.ts";
 import { ts } from "../typescript.ts";

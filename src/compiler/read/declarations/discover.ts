@@ -1,8 +1,8 @@
 // Finds what a file serves and provides, before any type is read.
 import { diagnose } from "../../diagnostics/catalog.ts";
 import { snakeCase } from "../../model/naming.ts";
-import { type OperationKind, tagOf } from "../../model/server.ts";
-import { ruleOf, type Tag, type TagPlace } from "../../model/tags.ts";
+import type { OperationKind } from "../../model/server.ts";
+import { ruleOf, type Tag, tagOf, type TagPlace } from "../../model/tags.ts";
 import type { Export } from "../../model/wiring.ts";
 import type { Claims } from "../comments/claims.ts";
 import { commented, type Docs, readDocs } from "../comments/docs.ts";

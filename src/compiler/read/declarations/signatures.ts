@@ -1,5 +1,5 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
-import { tagsOf } from "../../model/server.ts";
+import { tagsOf } from "../../model/tags.ts";
 import { type Docs, readDocs, type Tag } from "../comments/docs.ts";
 import type { Reading } from "../reading.ts";
 import { hasModifier, isOwnFile, writtenNameOf } from "../symbols.ts";

@@ -1,7 +1,8 @@
 // Reads the methods that `@list` and `@complete` name.
 import { diagnose } from "../../diagnostics/catalog.ts";
-import { type Call, type Supply, tagOf, wordsOf } from "../../model/server.ts";
+import type { Call, Supply } from "../../model/server.ts";
 import type { Mention } from "../../model/shape.ts";
+import { tagOf, wordsOf } from "../../model/tags.ts";
 import type { Exposed } from "../declarations/discover.ts";
 import { exportOf } from "../declarations/exports.ts";
 import { instanceTypeOf } from "../declarations/inheritance.ts";

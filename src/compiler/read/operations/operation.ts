@@ -1,7 +1,8 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
-import { type Call, type Operation, tagOf } from "../../model/server.ts";
+import type { Call, Operation } from "../../model/server.ts";
 import { notesOf, visibleProperties } from "../../model/shape-queries.ts";
 import type { ObjectShape } from "../../model/shape.ts";
+import { tagOf } from "../../model/tags.ts";
 import { descriptionOf, type LinkResolver, plainText } from "../comments/docs.ts";
 import type { Exposed } from "../declarations/discover.ts";
 import { callableOf, parametersOf } from "../declarations/signatures.ts";

@@ -1,8 +1,9 @@
 // Decides how a method's result leaves the server.
 import { diagnose } from "../../diagnostics/catalog.ts";
-import { type OperationKind, type Result, tagsOf, wordsIn } from "../../model/server.ts";
+import type { OperationKind, Result } from "../../model/server.ts";
 import { branchesOf, isBytes, isObject, isText } from "../../model/shape-queries.ts";
 import type { Shape } from "../../model/shape.ts";
+import { tagsOf, wordsIn } from "../../model/tags.ts";
 import type { Exposed } from "../declarations/discover.ts";
 import type { Callable } from "../declarations/signatures.ts";
 import { isContent, isInputRequired } from "../declarations/special-types.ts";

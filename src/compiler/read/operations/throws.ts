@@ -1,5 +1,5 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
-import { tagsOf } from "../../model/server.ts";
+import { tagsOf } from "../../model/tags.ts";
 import type { Export } from "../../model/wiring.ts";
 import type { Tag } from "../comments/docs.ts";
 import type { Exposed } from "../declarations/discover.ts";

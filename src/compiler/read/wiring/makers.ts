@@ -2,7 +2,7 @@
 import { diagnose } from "../../diagnostics/catalog.ts";
 import type { Report } from "../../diagnostics/diagnostic.ts";
 import { camelCase } from "../../model/naming.ts";
-import { tagOf } from "../../model/server.ts";
+import { tagOf } from "../../model/tags.ts";
 import { type Export, isPerCall, type Maker, type Need } from "../../model/wiring.ts";
 import type { Claims } from "../comments/claims.ts";
 import { noDocs } from "../comments/docs.ts";

@@ -1,8 +1,7 @@
 // The tags that guard a value: `@hidden` and the constraints. None may be lost in silence.
 import { diagnose } from "../../../diagnostics/catalog.ts";
-import { tagOf } from "../../../model/server.ts";
 import type { Direction } from "../../../model/shape-calls.ts";
-import { isPragma } from "../../../model/tags.ts";
+import { isPragma, tagOf } from "../../../model/tags.ts";
 import { placesOf } from "../../comments/claims.ts";
 import { docCommentsOf, plainTagsOf, readDocs, type Tag } from "../../comments/docs.ts";
 import { referenceName } from "../../symbols.ts";

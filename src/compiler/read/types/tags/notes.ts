@@ -1,5 +1,5 @@
-import { tagOf, tagsOf } from "../../../model/server.ts";
 import type { Mention, Notes } from "../../../model/shape.ts";
+import { tagOf, tagsOf } from "../../../model/tags.ts";
 import { descriptionOf, nearMisses } from "../../comments/docs.ts";
 import type { Comment, Session } from "../session.ts";
 

@@ -204,6 +204,17 @@ export function ownerOf(declaration: ts.Node): ts.Node {
   return ts.isParameter(declaration) ? declaration.parent.parent : declaration.parent;
 }
 
+/** The project's own `@hidden` type, or property, inside whose text a member is declared. */
+export function hiddenOwnerOf(session: Session, member: ts.Node): ts.Declaration | undefined {
+  if (!session.isOwn(member) || !(ts.isTypeElement(member) || ts.isClassElement(member)))
+    return undefined;
+  for (let owner = member.parent; ; owner = owner.parent) {
+    if (ts.isTypeNode(owner)) continue;
+    if (!ts.isFunctionLike(owner) && isHidden(owner)) return owner as ts.Declaration;
+    if (!ts.isTypeElement(owner)) return undefined;
+  }
+}
+
 export function isSymbolKey(property: ts.Symbol): boolean {
   return (property.escapedName as string).startsWith("__@");
 }

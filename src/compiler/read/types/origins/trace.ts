@@ -4,9 +4,16 @@
 import { isHidden } from "../../comments/docs.ts";
 import { constituentsOf, returnedBy } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { isAsDeclared, isMapped, isValueDeclaration, lineageOf } from "../members.ts";
+import {
+  hiddenOwnerOf,
+  isAsDeclared,
+  isMapped,
+  isValueDeclaration,
+  lineageOf,
+} from "../members.ts";
 import { isObjectType } from "../parts.ts";
 import type { Session } from "../session.ts";
+import { refuseStrayGuards } from "../tags/guards.ts";
 import {
   addedBy,
   argumentsOf,
@@ -83,7 +90,8 @@ class Trace {
 
   /** On a function, a class or a library's type, `@hidden` is TypeDoc's. */
   #hides(node: ts.Node): boolean {
-    const counts = isNamedType(node) ? this.#session.isOwn(node) : isValueDeclaration(node);
+    const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+    const counts = isType ? this.#session.isOwn(node) : isValueDeclaration(node);
     if (!counts || this.#session.isStandard(node) || !isHidden(node)) return false;
     // A primitive has no fields.
     return this.#route !== "owner" || constituentsOf(this.#typeAt(node)).some(isObjectType);
@@ -100,6 +108,7 @@ class Trace {
     else if (ts.isFunctionLike(node)) this.#returned(node);
     else if (isValueDeclaration(node)) this.#declared(node);
     else {
+      if (ts.isSpreadAssignment(node)) refuseStrayGuards(this.#session, node);
       const operands = operandsOf(node);
       this.#follow(operands);
       if (operands.length > 1 && !ts.isObjectLiteralExpression(node))
@@ -122,7 +131,10 @@ class Trace {
     if (!property || isMapped(property) || !isAsDeclared(this.#session, property))
       this.#follow([owner]);
     if (!declarations.some((each) => this.#session.isStandard(each)))
-      this.#follow([owner, ...declarations.map(namedOwnerOf)], "owner");
+      this.#follow(
+        [owner, ...declarations.map((each) => hiddenOwnerOf(this.#session, each))],
+        "owner",
+      );
   }
 
   #keyed(owner: ts.Node, key: ts.Node, read: ts.Node): void {
@@ -244,15 +256,4 @@ function hasWrittenType(declaration: ts.Node): boolean {
   return (
     isAsserted(initializer) || (isCall(initializer) && initializer.typeArguments !== undefined)
   );
-}
-
-/** The interface or the alias that declares a member. */
-function namedOwnerOf(member: ts.Declaration): ts.Node | undefined {
-  const owner = member.parent as ts.Node | undefined;
-  const named = owner && ts.isTypeLiteralNode(owner) ? owner.parent : owner;
-  return named && isNamedType(named) ? named : undefined;
-}
-
-function isNamedType(node: ts.Node): boolean {
-  return ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
 }

@@ -3,6 +3,7 @@ import { constituentsOf, isUndefined } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
 import {
   declarationsOf,
+  hiddenOwnerOf,
   isComputed,
   isExcluded,
   isMadeOptional,
@@ -133,7 +134,8 @@ function readMember(
     overridden,
     written: reader.written.merge([isMapped(member) ? written?.each : undefined, declared]),
     transformed: isMapped(member),
-    excluded: [...overridden, ...own].some(isExcluded),
+    excluded:
+      [...overridden, ...own].some(isExcluded) || own.some((each) => hiddenOwnerOf(session, each)),
     patch: isMadeOptional(member),
     initializer: first && ts.isPropertyDeclaration(first) ? first.initializer : undefined,
   });

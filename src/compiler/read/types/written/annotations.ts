@@ -4,7 +4,7 @@ import type { Direction } from "../../../model/shape-calls.ts";
 import { isHidden, readDocs } from "../../comments/docs.ts";
 import { referenceName } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import { isValueDeclaration, lineageOf } from "../members.ts";
+import { hiddenOwnerOf, isValueDeclaration, lineageOf } from "../members.ts";
 import { isAsserted } from "../origins/operands.ts";
 import { originsOf } from "../origins/trace.ts";
 import { partsOf } from "../parts.ts";
@@ -44,6 +44,8 @@ export class WrittenTypes extends WrittenTable {
     if (ts.isMappedTypeNode(node)) return followMapped(this, node, bindings);
     if (ts.isConditionalTypeNode(node)) return followConditional(this, node, bindings);
     if (ts.isIndexedAccessTypeNode(node)) return followIndexed(this, node, bindings);
+    if (ts.isTemplateLiteralTypeNode(node))
+      return this.make({ untraced: guardsIn(...node.templateSpans.map(({ type }) => of(type))) });
     if (ts.isTypeQueryNode(node)) {
       const value = this.session.symbolAt(node.exprName);
       const lineage = value ? lineageOf(this.session, value).filter(isValueDeclaration) : [];
@@ -101,7 +103,11 @@ export class WrittenTypes extends WrittenTable {
 
   /** A value's type, with the guards on the value itself. */
   borrowed(declarations: readonly ts.Declaration[], bindings?: Bindings): Written | undefined {
-    const aliases = declarations.filter((each) => !this.session.isStandard(each) && guardOn(each));
+    const aliases = declarations.flatMap((each) =>
+      !this.session.isStandard(each) && guardOn(each)
+        ? each
+        : (hiddenOwnerOf(this.session, each) ?? []),
+    );
     return this.merge([this.ofValue(declarations.slice(-1), bindings), this.make({ aliases })]);
   }
 

@@ -1,5 +1,5 @@
 // Settles the guards that bear on a value, where the written type does not say on which part of it.
-import { constituentsOf, isNullish } from "../../symbols.ts";
+import { constituentsOf, hasFlags, isNullish } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
 import type { Place } from "../session.ts";
 import type { ShapeReader } from "../shapes/shape-reader.ts";
@@ -63,6 +63,7 @@ function mayHold({ session }: ShapeReader, type: ts.Type, guarded: readonly ts.T
     type.flags & (ts.TypeFlags.StringLike | ts.TypeFlags.NumberLike | ts.TypeFlags.BooleanLike);
   return (
     !isPrimitive ||
+    hasFlags(type, ts.TypeFlags.TemplateLiteral) ||
     guarded.some(
       (each) => each.flags & ts.TypeFlags.Object || session.checker.isTypeAssignableTo(each, type),
     )

@@ -271,6 +271,17 @@ describe("one Redis", () => {
     await eventually(() => store.put("x", 1, 1000));
   });
 
+  test("is not given up on by a replica that is busy while it connects", async () => {
+    const store = open(redis.url);
+    let isBusy = true;
+    const block = () => {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 110);
+      if (isBusy) setImmediate(block);
+    };
+    setImmediate(block);
+    await expect(store.get("x").finally(() => (isBusy = false))).resolves.toBeUndefined();
+  });
+
   test("that stops answering is given up on, and taken back", async () => {
     const store = open(redis.url);
     const limiter = store.limiter("tool", { calls: 2, windowMs: 60_000 });

@@ -7,7 +7,7 @@ import { BatchingRedis } from "./client.ts";
 const format = 1;
 
 /** Redis gets this many ticks to answer. Time for which our own thread was busy is one tick. */
-const patience = { ticks: 7, tickMs: 100 };
+const patience = { ticks: 7, tickMs: 100, idleAtStartMs: 500 };
 
 const retryMs = 500;
 
@@ -46,6 +46,7 @@ export class Link {
   readonly #channel: string;
   #runId = "";
   #quietUntil = 0;
+  readonly #idleAtStart = performance.nodeTiming.idleTime;
   readonly #firstTry = Promise.withResolvers<void>();
   #state: "starting" | "up" | "down" | "closed" = "starting";
   /** The connections that are open and prepared. */
@@ -85,7 +86,7 @@ export class Link {
     return new Promise((resolve, reject) => {
       let ticks = 0;
       const timer = setInterval(() => {
-        if (++ticks < patience.ticks) return;
+        if (++ticks < patience.ticks || this.#isSlowToConnect) return;
         clearInterval(timer);
         this.#setDown("It does not answer.");
         // Commands are refused at once from now on, until this is answered.
@@ -97,6 +98,7 @@ export class Link {
           ? commands()
           : this.#firstTry.promise.then(() => {
               if (this.#state !== "up") throw unavailable();
+              ticks = 0;
               return commands();
             });
       sent.then(
@@ -137,6 +139,12 @@ export class Link {
     this.#firstTry.resolve();
     this.client.disconnect();
     this.#subscriber.disconnect();
+  }
+
+  /** Connecting takes many turns of the event loop, and a start keeps it busy: that is no outage. */
+  get #isSlowToConnect(): boolean {
+    if (this.#state !== "starting") return false;
+    return performance.nodeTiming.idleTime - this.#idleAtStart < patience.idleAtStartMs;
   }
 
   #watch(client: Redis, prepare: () => Promise<unknown>): void {

@@ -3,12 +3,10 @@ import { concurrency } from "../../src/serve/store/task-queue.ts";
 import { failure } from "../../src/serve/tasks/task.ts";
 import { startIssuer } from "../serve/issuer.ts";
 import { clientKinds, connect, errorOf } from "../support/clients.ts";
-import { buildProject } from "../support/project.ts";
 import {
   accept,
   buildJobs,
   eventually,
-  jobsSource,
   makeDesk,
   startProxy,
   startRedis,
@@ -16,7 +14,16 @@ import {
   taskClient,
 } from "./support/cluster.ts";
 
-const [{ main }, redis] = await Promise.all([buildJobs(), startRedis()]);
+const options = `import type { ServerOptions } from "mcpgen";
+  /** @provide */
+  export function options(/** @env GUARDED */ isGuarded = false): ServerOptions {
+    if (!isGuarded) return {};
+    return { auth: (request) => ({ id: "ann", claims: { raw: request.headers.get("authorization") } }) };
+  }`;
+const [{ main }, redis] = await Promise.all([
+  buildJobs({ "src/options.ts": options }),
+  startRedis(),
+]);
 const desk = makeDesk();
 const env = { ...desk.env, MCPGEN_REDIS_URL: redis.url, MCPGEN_CONFIRM: "token" };
 const [a, b] = await Promise.all([startReplica(main, env), startReplica(main, env)]);
@@ -81,15 +88,9 @@ test("a server of another name shares nothing, and a replica leaves a tool that 
 let guarded;
 
 /** Two replicas whose own `auth` function puts the token in the caller's claims. */
-async function startGuarded() {
-  const options = `import type { ServerOptions } from "mcpgen";
-    /** @provide */
-    export function options(): ServerOptions {
-      return { auth: (request) => ({ id: "ann", claims: { raw: request.headers.get("authorization") } }) };
-    }`;
-  const project = await buildProject({ "src/jobs.ts": jobsSource, "src/options.ts": options });
-  const own = { ...env, MCPGEN_NAME: "guarded" };
-  return Promise.all([1, 2].map(() => startReplica(project.main, own)));
+function startGuarded() {
+  const own = { ...env, MCPGEN_NAME: "guarded", GUARDED: "true" };
+  return Promise.all([1, 2].map(() => startReplica(main, own)));
 }
 
 test("Redis holds no token, and all that it holds has a format number and expires", async () => {

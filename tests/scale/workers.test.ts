@@ -8,6 +8,7 @@ import { connect, errorOf, startNode } from "../support/clients.ts";
 import {
   bin,
   buildProject,
+  makeProject,
   mcpgen,
   repository,
   run,
@@ -82,7 +83,8 @@ describe("in process", async () => {
     const spins = Array.from({ length: threads }, () => server.execute("spin_briefly"));
     for (const { error } of await Promise.all(spins)) expect(error.code).toBe("timeout");
     expect((await server.execute("there", sample)).ok).toBe(true);
-    expect(server.status().inFlight).toBe(0);
+    // That call waited for only one of them to end.
+    await eventually(() => expect(server.status().inFlight).toBe(0));
   });
 
   test.each(["exit", "throw"])(
@@ -240,8 +242,8 @@ describe("a thread starts, keeps off stdout, and disposes its services", () => {
     "compiled to ES modules": () => compiled("module"),
     "compiled to CommonJS": () => compiled("commonjs"),
     "under mcpgen serve, from source that Node cannot run": async () => {
-      const project = await buildProject({ "src/heavy.ts": `${heavy}\nexport enum Kind { One }` });
-      return [bin, "serve", "--cwd", project.root];
+      const project = makeProject({ "src/heavy.ts": `${heavy}\nexport enum Kind { One }` });
+      return [bin, "serve", "--cwd", project];
     },
     "in a bundle": async () => {
       const file = join(scratchFolder(), "server.mjs");

@@ -81,12 +81,10 @@ export class Desk {
   }
 
   /** @tool read */
-  async work({ progress, log }: Context): Promise<string> {
+  work({ progress, log }: Context): string {
     for (const done of [1, 1, 0, Number.NaN, 2]) progress(done, 2, `step ${done}`);
     log.debug("details");
     log.warning({ disk: "low" });
-    // Clients handle a result ahead of the notifications that arrive together with it.
-    await new Promise((resolve) => setTimeout(resolve, 100));
     setImmediate(() => progress(3));
     return "worked";
   }

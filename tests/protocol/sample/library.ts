@@ -12,7 +12,7 @@ export class Library {
   }
 
   /** @resource lib://logo */
-  logo(): Uint8Array {
+  async logo(): Promise<Uint8Array> {
     return Uint8Array.of(1, 2, 3);
   }
 

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
-import { afterAll, vi } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll } from "vitest";
 import { startHttp } from "../../support/clients.ts";
 import { buildProject, scratchFolder } from "../../support/project.ts";
 import { RedisServer } from "./redis.ts";
@@ -13,12 +14,22 @@ afterAll(() => opened.disposeAsync());
 
 export const startRedis = async () => opened.use(await RedisServer.start());
 
-export const jobsSource = readFileSync(join(import.meta.dirname, "jobs.ts"), "utf8");
+const jobsSource = readFileSync(join(import.meta.dirname, "jobs.ts"), "utf8");
 
-export const buildJobs = () => buildProject({ "src/jobs.ts": jobsSource });
+export const buildJobs = (more) => buildProject({ "src/jobs.ts": jobsSource, ...more });
 
-/** Retries until the check passes. */
-export const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 50 });
+/** Retries until the check passes, ever more slowly: a check may cost three processes a request. */
+export async function eventually(check) {
+  const deadline = performance.now() + 45_000;
+  for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 1.3, 400)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (performance.now() > deadline) throw error;
+      await sleep(pauseMs);
+    }
+  }
+}
 
 /** The journal and the gates of one test. */
 export function makeDesk() {

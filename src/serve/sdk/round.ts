@@ -1,9 +1,10 @@
 // One request's way through the pipeline. A round that ends in a question is joined to the next by
 // signed state in the modern era, and in the legacy one by waiting here for the answer.
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
-import type { Call } from "../../runtime/call.ts";
+import type { Call, CallRequest } from "../../runtime/call.ts";
 import { isTool, type Entry } from "../../runtime/entry.ts";
 import { messageOf, ToolError } from "../../runtime/errors.ts";
+import type { Tool } from "../../runtime/operations.ts";
 import { Reply, type Outcome } from "../../runtime/outcome.ts";
 import { Asked, createAsking } from "../asking/asking.ts";
 import { bindingOf } from "../asking/binding.ts";
@@ -40,13 +41,7 @@ export async function runRequest(
   // One who may not call it must hear that from the pipeline, and nothing of tasks.
   const isTask = isTool(entry) && entry.operation.task && !core.policy.denial(entry, caller);
   for (let round = 1; ; round++) {
-    const defer = isTask
-      ? (await (tasks ??= import("../tasks/protocol.ts"))).deferFor(
-          core,
-          entry,
-          client.isMounted ? undefined : peer.mcp,
-        )
-      : undefined;
+    const defer = isTask ? await deferFor(client, peer.mcp, entry) : undefined;
     const request = { channel, caller, arguments: args, signal, id, meta, peer, defer };
     const call = core.pipeline.prepare(entry, request);
     const outcome = await core.pipeline.run(call);
@@ -67,6 +62,16 @@ export async function runRequest(
       return fail(core, call, unanswered(call, outcome, messageOf(thrown)));
     }
   }
+}
+
+async function deferFor(
+  { core, isMounted }: Client,
+  mcp: ServerContext,
+  entry: Entry<Tool>,
+): Promise<CallRequest["defer"]> {
+  tasks ??= import("../tasks/protocol.ts");
+  // The user's own SDK server does not answer `tasks/get`, whatever its client has declared.
+  return (await tasks).deferFor(core, entry, isMounted ? undefined : mcp);
 }
 
 async function stateAfter(core: Core, call: Call, reply: Reply): Promise<RequestState> {

@@ -29,6 +29,8 @@ export interface Place {
 
 export const neverShape: Shape = { kind: "never" };
 
+const mentioned = new WeakMap<ts.Program, Map<string, boolean>>();
+
 /** What every part of the reader shares, for one program. */
 export class Session {
   readonly program: ts.Program;
@@ -81,6 +83,17 @@ export class Session {
   /** A number for use in keys. */
   id(thing: object | undefined): number {
     return thing ? this.#ids.getOrInsert(thing, this.#ids.size + 1) : 0;
+  }
+
+  /** Whether any file has this text. A quick way to rule out a search. */
+  mentions(text: string): boolean {
+    return mentioned
+      .getOrInsertComputed(this.program, () => new Map())
+      .getOrInsertComputed(text, () =>
+        this.program
+          .getSourceFiles()
+          .some((file) => !this.isStandard(file) && file.text.includes(text)),
+      );
   }
 
   isStandard(node: ts.Node): boolean {

@@ -1,5 +1,7 @@
 // Finds the places that put a value into a variable or a field after it is declared.
 import { ts } from "../../typescript.ts";
+import { lineageOf } from "../members.ts";
+import type { Session } from "../session.ts";
 import { assignments } from "./operands.ts";
 
 interface Store {
@@ -12,9 +14,28 @@ interface Store {
 
 const indexes = new WeakMap<ts.SourceFile, ReadonlyMap<string, Store[]>>();
 
-/** By name alone: the caller checks that each target is the one that it means. */
-export function storesIn(file: ts.SourceFile, name: string): readonly Store[] {
-  return indexes.getOrInsertComputed(file, indexOf).get(name) ?? [];
+/** The stores of each name, sorted by what they write to. That depends on the whole program. */
+const resolved = new WeakMap<ts.Program, Map<Store[], Map<ts.Node, Store[]>>>();
+
+export function storesInto(
+  session: Session,
+  declaration: ts.Node,
+  name: string,
+  file: ts.SourceFile,
+): Store[] {
+  const namesakes = indexes.getOrInsertComputed(file, indexOf).get(name);
+  if (!namesakes) return [];
+  const known = resolved.getOrInsertComputed(session.program, () => new Map());
+  const byTarget = known.getOrInsertComputed(namesakes, () => {
+    const groups = new Map<ts.Node, Store[]>();
+    for (const store of namesakes) {
+      const symbol = session.symbolAt(store.target);
+      for (const each of symbol ? lineageOf(session, symbol) : [])
+        groups.getOrInsert(each, []).push(store);
+    }
+    return groups;
+  });
+  return byTarget.get(declaration) ?? [];
 }
 
 function indexOf(file: ts.SourceFile): Map<string, Store[]> {

@@ -25,7 +25,7 @@ import {
 } from "./calls.ts";
 import { type Depth, looseFieldsOf, mergedFieldsOf } from "./fields.ts";
 import { isAsserted, operandsOf } from "./operands.ts";
-import { storesIn } from "./stores.ts";
+import { storesInto } from "./stores.ts";
 
 export interface Origins {
   /** The written types that the value's own is inferred from. */
@@ -56,11 +56,14 @@ class Trace {
   readonly #queue: [ts.Node, Route][] = [];
   /** That of the node being visited. */
   #route: Route = "source";
+  /** With no `@hidden` anywhere, only the source of the type matters. */
+  readonly #isWary: boolean;
 
   constructor(session: Session, start: ts.Node) {
     this.#session = session;
     this.#checker = session.checker;
     this.#start = start;
+    this.#isWary = session.mentions("@hidden");
   }
 
   run(): Origins {
@@ -76,6 +79,7 @@ class Trace {
   }
 
   #follow(nodes: readonly (ts.Node | undefined)[], route = this.#route): void {
+    if (route !== "source" && !this.#isWary) return;
     for (const node of nodes) {
       if (!node || this.#seen.source.has(node) || this.#seen[route].has(node)) continue;
       this.#seen[route].add(node);
@@ -210,12 +214,14 @@ class Trace {
   }
 
   #storedIn(declaration: ts.VariableDeclaration | ts.BindingElement, read: ts.Node): void {
+    if (!this.#isWary) return;
     const { name } = declaration;
     if (!("text" in name) || hasWrittenType(declaration) || !this.#session.isOwn(name)) return;
     const files = new Set([declaration.getSourceFile(), this.#start.getSourceFile()]);
-    const stores = files.values().flatMap((file) => storesIn(file, name.text));
+    const stores = files
+      .values()
+      .flatMap((file) => storesInto(this.#session, declaration, name.text, file));
     for (const { kind, target, value } of stores) {
-      if (!this.#declarationsAt(target).includes(declaration)) continue;
       if (kind === "entry" && !this.#typeAt(target).getStringIndexType()) continue;
       const values = kind === "method" ? addedBy(this.#session, value as CallLike) : [value];
       this.#followStrays(values);
@@ -225,12 +231,14 @@ class Trace {
   }
 
   #takenApart(objects: readonly ts.Node[], result: ts.Node, depth: Depth): void {
+    if (!this.#isWary) return;
     const types = objects.map((object) => this.#typeAt(object));
     this.#followStrays(looseFieldsOf(this.#session, types, this.#typeAt(result), depth));
   }
 
   /** In an owner too, since the field that is read of it may be one of these. */
   #merged(objects: readonly ts.Node[], result: ts.Type): void {
+    if (!this.#isWary) return;
     const types = objects.map((object) => this.#typeAt(object));
     this.#follow(mergedFieldsOf(this.#session, types, result), "stray");
   }

@@ -25,13 +25,8 @@ const shaping: ReadonlySet<string> = new Set(
 /** A schema, and how many constraints the comments on the way to it have. */
 type Use = readonly [schema: ts.Declaration, tags: number];
 
-const usesSchemas = new WeakMap<ts.Program, boolean>();
-
 export function checkValidators(session: Session, parameter: ParameterSource): void {
-  const isWorthLooking = usesSchemas.getOrInsertComputed(session.program, (program) =>
-    program.getSourceFiles().some(({ text }) => text.includes("~standard")),
-  );
-  if (!isWorthLooking) return;
+  if (!session.mentions("~standard")) return;
   let run: ReadonlySet<ts.Node> | undefined;
   for (const [schema, tags] of [...namedBy(session, parameter), ...fieldsOf(session, parameter)]) {
     const checks = checksIn(session, schema);

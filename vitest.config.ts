@@ -10,11 +10,28 @@ class PackedFirst extends BaseSequencer {
   }
 }
 
+/** These share their processes, so that TypeScript is loaded and warmed up once in each. */
+const compilerTests = "tests/{docs,{apps,build,cli,compiler,toolkit,types}/*}.test.ts";
+
 // The repository imports itself as "mcpgen"; this condition points that name at src/.
 export default defineConfig({
   ssr: { resolve: { conditions: ["mcpgen-source"] } },
   test: {
-    include: ["tests/**/*.test.ts"],
+    projects: [
+      {
+        extends: true,
+        test: { name: "isolated", include: ["tests/**/*.test.ts"], exclude: [compilerTests] },
+      },
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: [compilerTests],
+          isolate: false,
+          setupFiles: "tests/support/fresh-modules.ts",
+        },
+      },
+    ],
     globalSetup: "tests/support/setup.ts",
     env: {
       NODE_OPTIONS: "--conditions=mcpgen-source",

@@ -1,9 +1,9 @@
-import type { Build } from "../../build/result.ts";
+import type { Outcome } from "../../build/result.ts";
 import { positionOf } from "../../compiler/diagnostics/render.ts";
 import { shortPath } from "../output.ts";
 
 /** What `mcpgen build --json` prints, beside `ok`. */
-export function buildJson({ servers, changes, diagnostics, sources }: Omit<Build, "snapshot">) {
+export function buildJson({ servers, changes, diagnostics, sources }: Outcome) {
   return {
     servers: servers.map(({ id, config, main, counts, obstacles }) => ({
       name: id,

@@ -180,3 +180,15 @@ describe("a row that is only to be serialized", () => {
     expect(encodeValue(rows, [value]).problems[0].path).toBe("[0].on");
   });
 });
+
+test("fields in a function are built on first use, and once", () => {
+  let builds = 0;
+  const decoder = d.object(() => (builds++, { n: d.number() }));
+  const encoder = e.object(() => (builds++, { n: e.number() }));
+  expect(builds).toBe(0);
+  for (const n of [1, 2]) {
+    expect(decodeValue(decoder, { n, other: 0 }).problems[0].path).toBe("other");
+    expect(encodeValue(encoder, { n, other: 0 }).value).toEqual({ n });
+  }
+  expect(builds).toBe(2);
+});

@@ -13,16 +13,16 @@ const repaymentSchema: JsonObject = {
 
 const operationDecoder = decode.oneOf(["add", "subtract", "multiply", "divide"]);
 
-const loanDecoder = decode.object({
+const loanDecoder = decode.object(() => ({
   principal: decode.number({ exclusiveMinimum: 0 }),
   yearlyRate: decode.number({ minimum: 0, maximum: 100 }),
   months: decode.integer({ minimum: 1, maximum: 1200 }),
-});
+}));
 
-const repaymentEncoder = encode.object({
+const repaymentEncoder = encode.object(() => ({
   monthlyPayment: encode.number(),
   totalInterest: encode.number(),
-});
+}));
 
 export function calculatorOperations(calculator: Calculator) {
   return {
@@ -49,11 +49,11 @@ export function calculatorOperations(calculator: Calculator) {
           properties: { result: { type: "number" } },
           required: ["result"],
         },
-        input: decode.object({
+        input: decode.object(() => ({
           operation: operationDecoder,
           a: decode.number(),
           b: decode.number(),
-        }),
+        })),
         call: (args) => calculator.calculate(args.operation, args.a, args.b),
         output: returns.value(encode.number()),
       }),

@@ -2,11 +2,11 @@
 import { decode, encode, resource, returns } from "mcpgen/runtime";
 import type { Resources } from "../../../fixtures/apps/conformance/src/resources.ts";
 
-const templateDataEncoder = encode.object({
+const templateDataEncoder = encode.object(() => ({
   id: encode.string(),
   templateTest: encode.boolean(),
   data: encode.string(),
-});
+}));
 
 export function resourcesOperations(resources: Resources) {
   return {
@@ -29,7 +29,7 @@ export function resourcesOperations(resources: Resources) {
       template_data: resource({
         uri: "test://template/{id}/data",
         description: "Some data for any id.",
-        input: decode.object({ id: decode.string() }),
+        input: decode.object(() => ({ id: decode.string() })),
         call: (args) => resources.templateData(args.id),
         output: returns.object(templateDataEncoder),
       }),

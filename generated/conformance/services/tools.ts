@@ -91,7 +91,7 @@ export function toolsOperations(tools: Tools) {
           },
           required: ["region"],
         },
-        input: decode.object({ region: decode.string() }),
+        input: decode.object(() => ({ region: decode.string() })),
         call: (args) => tools.customHeaders(args.region),
         output: returns.text,
       }),

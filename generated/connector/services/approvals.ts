@@ -45,7 +45,7 @@ const pageSchema: JsonObject = {
 
 const statusEncoder = encode.oneOf(["pending", "approved", "rejected"]);
 
-const approvalEncoder = encode.object({
+const approvalEncoder = encode.object(() => ({
   id: encode.string(),
   title: encode.string(),
   department: encode.string(),
@@ -54,14 +54,14 @@ const approvalEncoder = encode.object({
   status: statusEncoder,
   decidedBy: encode.optional(encode.string()),
   reason: encode.optional(encode.string()),
-});
+}));
 
 const statusDecoder = decode.oneOf(["pending", "approved", "rejected"]);
 
-const pageEncoder = encode.object({
+const pageEncoder = encode.object(() => ({
   approvals: encode.array(approvalEncoder),
   nextPage: encode.optional(encode.number()),
-});
+}));
 
 export function approvalsOperations(approvals: Approvals, apiClient: PerCall<typeof clientFor>) {
   return {
@@ -82,7 +82,7 @@ export function approvalsOperations(approvals: Approvals, apiClient: PerCall<typ
           required: ["id"],
         },
         outputSchema: approvalSchema,
-        input: decode.object({ id: decode.string({ pattern: "^AP-[0-9]{1,12}$" }) }),
+        input: decode.object(() => ({ id: decode.string({ pattern: "^AP-[0-9]{1,12}$" }) })),
         call: async (args, call) =>
           approvals.getApproval(args.id, await call.use(apiClient), call.signal),
         output: returns.object(approvalEncoder),
@@ -114,11 +114,11 @@ export function approvalsOperations(approvals: Approvals, apiClient: PerCall<typ
           required: [],
         },
         outputSchema: pageSchema,
-        input: decode.object({
+        input: decode.object(() => ({
           status: decode.optional(statusDecoder),
           page: decode.optional(decode.integer({ minimum: 1 })),
           pageSize: decode.optional(decode.integer({ minimum: 1, maximum: 100 })),
-        }),
+        })),
         call: async (args, call) =>
           approvals.listApprovals(
             await call.use(apiClient),
@@ -159,11 +159,11 @@ export function approvalsOperations(approvals: Approvals, apiClient: PerCall<typ
           required: ["id", "decision", "reason"],
         },
         outputSchema: approvalSchema,
-        input: decode.object({
+        input: decode.object(() => ({
           id: decode.string({ pattern: "^AP-[0-9]{1,12}$" }),
           decision: decode.oneOf(["approved", "rejected"]),
           reason: decode.string({ minLength: 1, maxLength: 500 }),
-        }),
+        })),
         call: async (args, call) =>
           approvals.decideApproval(
             args.id,

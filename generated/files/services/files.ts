@@ -36,23 +36,23 @@ const excerptSchema: JsonObject = {
   required: ["text", "size"],
 };
 
-const entryEncoder = encode.object({
+const entryEncoder = encode.object(() => ({
   name: encode.string(),
   kind: encode.oneOf(["file", "folder", "link", "other"]),
   size: encode.optional(encode.number()),
   modified: encode.date(),
-});
+}));
 
-const listingEncoder = encode.object({
+const listingEncoder = encode.object(() => ({
   entries: encode.array(entryEncoder),
   next: encode.optional(encode.string()),
-});
+}));
 
-const excerptEncoder = encode.object({
+const excerptEncoder = encode.object(() => ({
   text: encode.string(),
   size: encode.number(),
   nextOffset: encode.optional(encode.number()),
-});
+}));
 
 export function filesOperations(files: Files) {
   return {
@@ -85,11 +85,11 @@ export function filesOperations(files: Files) {
           required: [],
         },
         outputSchema: listingSchema,
-        input: decode.object({
+        input: decode.object(() => ({
           path: decode.optional(decode.string({ minLength: 1, maxLength: 1024 })),
           after: decode.optional(decode.string()),
           limit: decode.optional(decode.integer({ minimum: 1, maximum: 1000 })),
-        }),
+        })),
         call: (args) => files.listFiles(args.path, args.after, args.limit),
         output: returns.object(listingEncoder),
       }),
@@ -116,10 +116,10 @@ export function filesOperations(files: Files) {
           required: ["path"],
         },
         outputSchema: excerptSchema,
-        input: decode.object({
+        input: decode.object(() => ({
           path: decode.string({ minLength: 1, maxLength: 1024 }),
           offset: decode.optional(decode.integer({ minimum: 0 })),
-        }),
+        })),
         call: (args) => files.readFile(args.path, args.offset),
         output: returns.object(excerptEncoder),
       }),
@@ -142,10 +142,10 @@ export function filesOperations(files: Files) {
           },
           required: ["path", "content"],
         },
-        input: decode.object({
+        input: decode.object(() => ({
           path: decode.string({ minLength: 1, maxLength: 1024 }),
           content: decode.string(),
-        }),
+        })),
         call: (args) => files.writeFile(args.path, args.content),
         output: returns.nothing,
       }),
@@ -167,7 +167,7 @@ export function filesOperations(files: Files) {
           },
           required: ["path"],
         },
-        input: decode.object({ path: decode.string({ minLength: 1, maxLength: 1024 }) }),
+        input: decode.object(() => ({ path: decode.string({ minLength: 1, maxLength: 1024 }) })),
         call: (args) => files.deleteFile(args.path),
         output: returns.nothing,
       }),

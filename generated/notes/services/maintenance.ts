@@ -15,11 +15,11 @@ const usageSchema: JsonObject = {
   required: ["notes", "bytes", "freeBytes"],
 };
 
-const usageEncoder = encode.object({
+const usageEncoder = encode.object(() => ({
   notes: encode.number(),
   bytes: encode.number(),
   freeBytes: encode.number(),
-});
+}));
 
 export function maintenanceOperations(maintenance: Maintenance) {
   return {

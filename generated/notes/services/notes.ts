@@ -15,35 +15,35 @@ const noteSchema: JsonObject = {
   required: ["id", "title", "body", "pinned", "author", "updatedAt"],
 };
 
-const noteSummaryEncoder = encode.object({
+const noteSummaryEncoder = encode.object(() => ({
   id: encode.number(),
   title: encode.string(),
   pinned: encode.boolean(),
   author: encode.string(),
   updatedAt: encode.string(),
-});
+}));
 
-const noteEncoder = encode.object({
+const noteEncoder = encode.object(() => ({
   id: encode.number(),
   title: encode.string(),
   body: encode.string(),
   pinned: encode.boolean(),
   author: encode.string(),
   updatedAt: encode.string(),
-});
+}));
 
-const newNoteDecoder = decode.object({
+const newNoteDecoder = decode.object(() => ({
   title: decode.string({ minLength: 1, maxLength: 200 }),
   body: decode.string({ maxLength: 100000 }),
   pinned: decode.optional(decode.boolean()),
-});
+}));
 
-const noteEditDecoder = decode.object({
+const noteEditDecoder = decode.object(() => ({
   id: decode.integer({ minimum: 1 }),
   title: decode.optional(decode.string({ minLength: 1, maxLength: 200 })),
   body: decode.optional(decode.string({ maxLength: 100000 })),
   pinned: decode.optional(decode.boolean()),
-});
+}));
 
 export function notesOperations(notes: Notes) {
   return {
@@ -99,11 +99,11 @@ export function notesOperations(notes: Notes) {
           },
           required: ["result"],
         },
-        input: decode.object({
+        input: decode.object(() => ({
           text: decode.optional(decode.string()),
           limit: decode.optional(decode.integer({ minimum: 1, maximum: 100 })),
           offset: decode.optional(decode.integer({ minimum: 0, maximum: 1000000 })),
-        }),
+        })),
         call: (args) => notes.searchNotes(args.text, args.limit, args.offset),
         output: returns.value(encode.array(noteSummaryEncoder)),
       }),
@@ -120,7 +120,7 @@ export function notesOperations(notes: Notes) {
           required: ["id"],
         },
         outputSchema: noteSchema,
-        input: decode.object({ id: decode.integer({ minimum: 1 }) }),
+        input: decode.object(() => ({ id: decode.integer({ minimum: 1 }) })),
         call: (args) => notes.getNote(args.id),
         output: returns.object(noteEncoder),
       }),
@@ -200,7 +200,7 @@ export function notesOperations(notes: Notes) {
           },
           required: ["id"],
         },
-        input: decode.object({ id: decode.integer({ minimum: 1 }) }),
+        input: decode.object(() => ({ id: decode.integer({ minimum: 1 }) })),
         call: (args) => notes.deleteNote(args.id),
         output: returns.nothing,
       }),

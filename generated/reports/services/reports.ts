@@ -36,22 +36,22 @@ const exportSchema: JsonObject = {
   required: ["file", "rows"],
 };
 
-const sourceEncoder = encode.object({ name: encode.string(), bytes: encode.number() });
+const sourceEncoder = encode.object(() => ({ name: encode.string(), bytes: encode.number() }));
 
-const analysisEncoder = encode.object({
+const analysisEncoder = encode.object(() => ({
   sales: encode.number(),
   regions: encode.array(
-    encode.object({
+    encode.object(() => ({
       mean: encode.number(),
       low: encode.number(),
       high: encode.number(),
       region: encode.string(),
       sales: encode.number(),
-    }),
+    })),
   ),
-});
+}));
 
-const exportEncoder = encode.object({ file: encode.string(), rows: encode.number() });
+const exportEncoder = encode.object(() => ({ file: encode.string(), rows: encode.number() }));
 
 export function reportsOperations(reports: Reports) {
   return {
@@ -104,10 +104,10 @@ export function reportsOperations(reports: Reports) {
           required: ["source"],
         },
         outputSchema: analysisSchema,
-        input: decode.object({
+        input: decode.object(() => ({
           source: decode.string({ minLength: 1, maxLength: 100 }),
           resamples: decode.optional(decode.integer({ minimum: 100, maximum: 1000000 })),
-        }),
+        })),
         call: (args) => reports.analyzeSales(args.source, args.resamples),
         output: returns.object(analysisEncoder),
       }),
@@ -137,10 +137,10 @@ export function reportsOperations(reports: Reports) {
           required: ["source"],
         },
         outputSchema: exportSchema,
-        input: decode.object({
+        input: decode.object(() => ({
           source: decode.string({ minLength: 1, maxLength: 100 }),
           region: decode.optional(decode.string({ minLength: 1, maxLength: 25 })),
-        }),
+        })),
         call: (args, call) => reports.exportSales(call.context, args.source, args.region),
         output: returns.object(exportEncoder),
       }),

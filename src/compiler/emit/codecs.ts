@@ -120,7 +120,10 @@ class Codecs {
       return `() => ${this.#typed(term.later).constant}`;
     }
     const terms = term.terms.map((each) => this.#print(each));
-    return `${this.#names.runtime(this.#direction)}.${term.call}(${terms.join(", ")})`;
+    const callee = `${this.#names.runtime(this.#direction)}.${term.call}`;
+    // What is inside a function costs a server's start next to nothing.
+    const defers = term.call === "object" && terms[0] !== objectOf([]);
+    return defers ? `${callee}(() => (${terms[0]}))` : `${callee}(${terms.join(", ")})`;
   }
 
   #use(shape: Shape): string {

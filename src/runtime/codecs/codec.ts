@@ -36,3 +36,6 @@ export type Checked<Value> =
   | { readonly ok: false; readonly problems: readonly Problem[] };
 
 export type Literal = Extract<Json, string | number | boolean>;
+
+/** Generated code gives a function, so that a tool's codecs are not even built until it is called. */
+export type Deferred<Fields> = Fields | (() => Fields);

@@ -1,6 +1,6 @@
 // The decoders that generated code is written in.
 import { builtins } from "./builtins.ts";
-import type { Decoder, Literal } from "./codec.ts";
+import type { Decoder, Deferred, Literal } from "./codec.ts";
 import type { Fields } from "./decoders/fields.ts";
 import { ArrayDecoder, SetDecoder, TupleDecoder } from "./decoders/lists.ts";
 import { NumberDecoder } from "./decoders/numbers.ts";
@@ -90,7 +90,7 @@ export function tuple<const Items extends readonly Decoder[]>(
 }
 
 export function object<Declared extends Fields>(
-  fields: Declared,
+  fields: Deferred<Declared>,
 ): Decoder<DecodedObject<Declared>, SentObject<Declared>> {
   return new ObjectDecoder(fields);
 }

@@ -1,6 +1,6 @@
 // The encoders that generated code is written in.
 import { builtins } from "./builtins.ts";
-import type { Encoder, Literal } from "./codec.ts";
+import type { Deferred, Encoder, Literal } from "./codec.ts";
 import { anyEncoder } from "./encoders/any.ts";
 import type { Fields } from "./encoders/fields.ts";
 import { ArrayEncoder, SetEncoder, TupleEncoder } from "./encoders/lists.ts";
@@ -71,7 +71,7 @@ export function tuple<const Items extends readonly Encoder[]>(
 }
 
 export function object<Declared extends Fields>(
-  fields: Declared,
+  fields: Deferred<Declared>,
 ): Encoder<AcceptedObject<Declared>, EncodedObject<Declared>> {
   return new ObjectEncoder(fields);
 }

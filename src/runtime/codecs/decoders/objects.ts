@@ -1,4 +1,4 @@
-import type { Decoder, Literal } from "../codec.ts";
+import type { Decoder, Deferred, Literal } from "../codec.ts";
 import { isRecord, put } from "../json.ts";
 import { misfit } from "../misfit.ts";
 import { nearest } from "../nearest.ts";
@@ -28,12 +28,12 @@ interface Rest {
 
 /** Gives an object with its keys in the declared order, whichever way they were sent. */
 export class ObjectDecoder implements Decoder<never, never> {
-  private readonly declared: Fields;
+  private given: Deferred<Fields>;
   private readonly rest: Rest | undefined;
   private listed: readonly Field[] | undefined;
 
-  constructor(declared: Fields, rest?: Rest) {
-    this.declared = declared;
+  constructor(declared: Deferred<Fields>, rest?: Rest) {
+    this.given = declared;
     this.rest = rest;
   }
 
@@ -69,7 +69,11 @@ export class ObjectDecoder implements Decoder<never, never> {
     return present.length - missing.length / (this.fields.length + 1);
   }
 
-  /** Made on first use, so that a tool costs little until it is called. */
+  private get declared(): Fields {
+    if (typeof this.given === "function") this.given = this.given();
+    return this.given;
+  }
+
   private get fields(): readonly Field[] {
     return (this.listed ??= listFields(this.declared));
   }

@@ -1,4 +1,4 @@
-import type { Encoder, Literal } from "../codec.ts";
+import type { Deferred, Encoder, Literal } from "../codec.ts";
 import { isRecord, put } from "../json.ts";
 import { misfit } from "../misfit.ts";
 import {
@@ -29,12 +29,12 @@ export const hidingWeight = 1e14;
 
 export class ObjectEncoder implements Encoder<unknown, never> {
   readonly rest: Rest | undefined;
-  private readonly declared: Fields;
+  private given: Deferred<Fields>;
   private laidOut: Layout | undefined;
   private keyPattern: RegExp | undefined;
 
-  constructor(declared: Fields, rest?: Rest) {
-    this.declared = declared;
+  constructor(declared: Deferred<Fields>, rest?: Rest) {
+    this.given = declared;
     this.rest = rest;
   }
 
@@ -91,7 +91,11 @@ export class ObjectEncoder implements Encoder<unknown, never> {
     return Object.entries(value);
   }
 
-  /** Made on first use, so that a tool costs little until it is called. */
+  private get declared(): Fields {
+    if (typeof this.given === "function") this.given = this.given();
+    return this.given;
+  }
+
   private get layout(): Layout {
     return (this.laidOut ??= layoutOf(this.declared));
   }

@@ -2,9 +2,9 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { compile, ParseCache } from "../../src/compiler/compile.ts";
+import { compile } from "../../src/compiler/compile.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
-import { compileFolder } from "./support.ts";
+import { cache, compileFolder } from "./support.ts";
 
 /** Each file with the texts that it may have. `null` is no such file. */
 const versions = {
@@ -67,14 +67,13 @@ test("after any edits, a kept cache gives what a new one gives", async () => {
     fc.shuffledSubarray([...edits, ...edits], { minLength: edits.length * 2 }),
     { seed: 3, numRuns: 1 },
   );
-  const kept = new ParseCache();
   let successes = 0;
   for (const [index, [path, text]] of order.entries()) {
     if (text === null) rmSync(join(root, path), { force: true });
     else writeFiles(root, { [path]: text });
-    const warm = compile(config, kept);
+    const warm = compile(config, cache);
     // Another output folder at the same depth has no memory, but spares parsing the libs again.
-    const cold = compile({ ...config, servers: [{ out: join(root, `cold-${index}`) }] }, kept);
+    const cold = compile({ ...config, servers: [{ out: join(root, `cold-${index}`) }] }, cache);
     expect(contents(warm), `after ${path}`).toEqual(contents(cold));
     successes += warm.servers.length;
   }

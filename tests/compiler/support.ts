@@ -7,7 +7,7 @@ import { renderDiagnostics } from "../../src/compiler/diagnostics/render.ts";
 import { makeProject, repository, run, writeFiles } from "../support/project.ts";
 
 /** Shared, so that the lib files are parsed once for each test file. */
-const cache = new ParseCache();
+export const cache = new ParseCache();
 
 export const everything = { modes: ["read", "write", "execute"], scopes: ["*"], logFile: devNull };
 

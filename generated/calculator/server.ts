@@ -11,7 +11,7 @@ export interface Services {
 const calculator = service("calculator", [], () => new Calculator());
 
 export const definition = defineServer({
-  format: 1,
+  format: 2,
   origin: import.meta.filename,
   name: "calculator",
   operations: [provide([calculator], calculatorOperations)],

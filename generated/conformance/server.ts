@@ -31,7 +31,7 @@ const tasks = service("tasks", [], () => new Tasks());
 const tools = service("tools", [], () => new Tools());
 
 export const definition = defineServer({
-  format: 1,
+  format: 2,
   origin: import.meta.filename,
   name: "conformance",
   operations: [

@@ -31,7 +31,7 @@ const apiClient = provide(
 );
 
 export const definition = defineServer({
-  format: 1,
+  format: 2,
   origin: import.meta.filename,
   name: "connector",
   operations: [provide([approvals, apiClient], approvalsOperations)],

@@ -25,7 +25,7 @@ const workspace = service("workspace", [filesWorkspace], (filesWorkspace) =>
 const files = service("files", [workspace], (workspace) => new Files(workspace));
 
 export const definition = defineServer({
-  format: 1,
+  format: 2,
   origin: import.meta.filename,
   name: "files",
   operations: [provide([files], filesOperations)],

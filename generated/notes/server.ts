@@ -30,7 +30,7 @@ const maintenance = service(
 const notes = service("notes", [databaseSync], (databaseSync) => new Notes(databaseSync));
 
 export const definition = defineServer({
-  format: 1,
+  format: 2,
   origin: import.meta.filename,
   name: "notes",
   operations: [provide([maintenance], maintenanceOperations), provide([notes], notesOperations)],

@@ -23,7 +23,7 @@ const archive = service("archive", [reportsFolder], (reportsFolder) => openArchi
 const reports = service("reports", [archive], (archive) => new Reports(archive));
 
 export const definition = defineServer({
-  format: 1,
+  format: 2,
   origin: import.meta.filename,
   name: "reports",
   operations: [provide([reports], reportsOperations)],

@@ -4,7 +4,7 @@ import { check as isFormatted } from "prettier";
 import { expect, test } from "vitest";
 import { buildServer, check, preview } from "../../src/build/build.ts";
 import { loadConfig } from "../../src/build/config.ts";
-import { makeProject, writeFiles } from "../support/project.ts";
+import { makeProject, run, writeFiles } from "../support/project.ts";
 import { buildIn, codesOf, filesIn, toolFile, toolNames } from "./support.ts";
 
 const sources = { "src/one.ts": toolFile("one"), "src/deep/two.ts": toolFile("two") };
@@ -214,4 +214,19 @@ test("many service files import mcpgen through one, for as long as they are many
   await buildIn(root);
   expect(importers()).toHaveLength(16);
   expect(importers()).not.toContain("runtime.ts");
+});
+
+test("output of an earlier format says to build again, and a build renews it", async () => {
+  const root = makeProject({ "src/one.ts": toolFile("one") });
+  const out = join(root, "src/generated");
+  await buildIn(root);
+  const current = filesIn(out);
+  const lowered = ([path, text]) => [path, text.replace(/(format"?: )\d+/, "$11")];
+  writeFiles(out, Object.fromEntries(Object.entries(current).map(lowered)));
+  expect(await run(process.execPath, [join(out, "main.ts")])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/have format 1, .* Run `mcpgen build`/),
+  });
+  await buildIn(root);
+  expect(filesIn(out)).toEqual(current);
 });

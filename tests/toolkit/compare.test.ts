@@ -166,7 +166,7 @@ describe("manifests", () => {
     inputSchema: object({}),
     returns: "nothing",
   };
-  const surface = { ...emptySurface, revision: 2 };
+  const surface = emptySurface;
   const changed = (kind, before, after) =>
     words(compareManifests({ ...surface, [kind]: before }, { ...surface, [kind]: after }));
 

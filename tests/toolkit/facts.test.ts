@@ -151,9 +151,10 @@ test("only a person's words count as an argument's description", () => {
   }
 });
 
-describe("against a manifest of revision 1", () => {
+describe("against a manifest of format 1", () => {
   const older = ({ tools: [{ facts: _, undescribed: __, ...tool }] }) => ({
     ...emptySurface,
+    format: 1,
     tools: [tool],
   });
 

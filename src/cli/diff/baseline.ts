@@ -1,8 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { statOf, withoutBom } from "../../build/disk.ts";
 import { isMarked, manifestName } from "../../build/write.ts";
-import { type Manifest, manifestRevision } from "../../compiler/model/manifest.ts";
+import type { Manifest } from "../../compiler/model/manifest.ts";
 import { relativePath } from "../../compiler/model/paths.ts";
+import { generatedFormat } from "../../runtime/codecs/format.ts";
 import { CliError } from "../error.ts";
 import { git, outputOf } from "../project/programs.ts";
 
@@ -51,7 +52,7 @@ export class Baseline {
     try {
       const manifest = JSON.parse(text) as Partial<Manifest> | null;
       if (manifest?.generator !== "mcpgen") throw new Error("it is not mcpgen's.");
-      if ((manifest.revision ?? 1) > manifestRevision) throw new Error("a newer mcpgen wrote it.");
+      if (Number(manifest.format) > generatedFormat) throw new Error("a newer mcpgen wrote it.");
       return manifest as Manifest;
     } catch (error) {
       const { message } = error as Error;

@@ -9,7 +9,7 @@ export const readFacts: Reading = ({ facts = {}, ...entry }) =>
   extend(entry, (_, pointer) => facts[pointer]) as never;
 
 /**
- * A manifest of revision 1 has no facts, only the compiler's words for them in descriptions. So
+ * A manifest of format 1 has no facts, only the compiler's words for them in descriptions. So
  * against one, both sides are read for those words, and any change in them may be one of type.
  */
 export const readWords: Reading = ({ facts: _, ...entry }) =>

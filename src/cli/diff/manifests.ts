@@ -6,6 +6,7 @@ import type {
   ManifestTool,
   ManifestVariable,
 } from "../../compiler/model/manifest.ts";
+import { generatedFormat } from "../../runtime/codecs/format.ts";
 import { breaking, describeEdit, exposure, pairByName, safe, without } from "./change.ts";
 import type { Change, Difference } from "./change.ts";
 import { readFacts, readWords } from "./exact.ts";
@@ -15,13 +16,19 @@ type Operation = ManifestOperation & Partial<ManifestTool & ManifestResource>;
 
 export type Surface = Pick<
   Manifest,
-  "revision" | "name" | "instructions" | "tools" | "resources" | "prompts" | "variables"
+  "format" | "name" | "instructions" | "tools" | "resources" | "prompts" | "variables"
 >;
 
-export const emptySurface: Surface = { tools: [], resources: [], prompts: [], variables: [] };
+export const emptySurface: Surface = {
+  format: generatedFormat,
+  tools: [],
+  resources: [],
+  prompts: [],
+  variables: [],
+};
 
 export function compareManifests(before: Surface, after: Surface): Change[] {
-  const read = before.revision === undefined ? readWords : readFacts;
+  const read = before.format === 1 ? readWords : readFacts;
   const about = (subject: string, differences: Iterable<Difference>): Change[] =>
     Array.from(differences, (difference) => ({ subject, ...difference }));
   const operations = (kind: "tool" | "resource" | "prompt"): Change[] =>

@@ -5,7 +5,6 @@ import {
   type Manifest,
   type ManifestOperation,
   type ManifestResource,
-  manifestRevision,
   type ManifestTool,
   type ManifestVariable,
 } from "../model/manifest.ts";
@@ -89,7 +88,6 @@ export function manifestOf(
   return {
     generator: "mcpgen",
     format: generatedFormat,
-    revision: manifestRevision,
     ...present({ name: config.name, instructions: config.instructions }),
     tools: ofKind("tool") as ManifestTool[],
     resources: ofKind("resource") as ManifestResource[],

@@ -1,9 +1,6 @@
 // The shape of `manifest.json`: a server's whole surface, for review and for the other commands.
 import type { Json, JsonObject } from "../../runtime/codecs/json.ts";
 
-/** Revision 1 did not state its number, and had no `facts` and no `undescribed`. */
-export const manifestRevision = 2;
-
 /** What the type says of a value, and its schema does not, since not every host would take it. */
 export interface Facts {
   /** The numbers, or the one boolean, that it may be. */
@@ -92,9 +89,8 @@ export interface ManifestVariable {
 export interface Manifest {
   /** Marks the file as ours to overwrite. */
   readonly generator: "mcpgen";
-  /** That of the generated code beside it. */
+  /** That of the generated code beside it. Format 1 had no `facts` and no `undescribed`. */
   readonly format: number;
-  readonly revision?: number;
   /** Only where the build sets it; otherwise the name is package.json's. */
   readonly name?: string;
   readonly instructions?: string;

@@ -1,2 +1,2 @@
-/** The format of generated code and of `manifest.json`. Raise it when old output stops working. */
-export const generatedFormat = 1;
+/** The format of generated code and of `manifest.json`. Raise it when either changes. */
+export const generatedFormat = 2;

@@ -2,13 +2,8 @@
 import { isHidden } from "../../comments/docs.ts";
 import { constituentsOf, isNullish } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import {
-  declarationsOf,
-  isAsDeclared,
-  isMapped,
-  isValueDeclaration,
-  lineageOf,
-} from "../members.ts";
+import { isMapped } from "../mapped.ts";
+import { declarationsOf, isAsDeclared, isValueDeclaration, lineageOf } from "../members.ts";
 import { isObjectType, partsOf } from "../parts.ts";
 import type { Session } from "../session.ts";
 

@@ -4,13 +4,8 @@
 import { isHidden } from "../../comments/docs.ts";
 import { constituentsOf, returnedBy } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
-import {
-  hiddenOwnerOf,
-  isAsDeclared,
-  isMapped,
-  isValueDeclaration,
-  lineageOf,
-} from "../members.ts";
+import { isMapped } from "../mapped.ts";
+import { hiddenOwnerOf, isAsDeclared, isValueDeclaration, lineageOf } from "../members.ts";
 import { isObjectType } from "../parts.ts";
 import type { Session } from "../session.ts";
 import { refuseStrayGuards } from "../tags/guards.ts";

@@ -1,13 +1,11 @@
 import type { Entries, Property, Shape } from "../../../model/shape.ts";
 import { constituentsOf, isUndefined } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
+import { isComputed, isMadeOptional, isMapped } from "../mapped.ts";
 import {
   declarationsOf,
   hiddenOwnerOf,
-  isComputed,
   isExcluded,
-  isMadeOptional,
-  isMapped,
   overriddenBy,
   propertiesOf,
 } from "../members.ts";

@@ -61,19 +61,6 @@ export function intendedError(thrown: unknown, throws: Traits["throws"]): CallEr
     : undefined;
 }
 
-export interface RpcError {
-  readonly code: number;
-  readonly message: string;
-  readonly data?: unknown;
-}
-
-/** Knows the SDK's `ProtocolError` by the brand that the SDK gives it, without loading the SDK. */
-export function isProtocolError(thrown: unknown): thrown is Error & RpcError {
-  if (!(thrown instanceof Error)) return false;
-  const brands: unknown = Reflect.get(thrown, Symbol.for("mcp.sdk.errorBrands"));
-  return brands instanceof Set && brands.has("mcp.ProtocolError");
-}
-
 export function messageOf(thrown: unknown): string {
   const hasMessage = typeof thrown === "object" && thrown !== null && "message" in thrown;
   if (hasMessage) return describe(thrown.message);

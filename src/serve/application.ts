@@ -1,4 +1,4 @@
-import { assemble, needsGiven, serviceKeys } from "../runtime/assemble.ts";
+import { assemble, needsGiven, serviceKeys } from "../runtime/wiring/assemble.ts";
 import type { Source } from "../runtime/entry.ts";
 import { messageOf, StartupError } from "../runtime/errors.ts";
 import type { Operations } from "../runtime/operations.ts";

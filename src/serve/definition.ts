@@ -1,7 +1,7 @@
 import { generatedFormat } from "../runtime/codecs/format.ts";
 import { StartupError } from "../runtime/errors.ts";
 import type { Operations } from "../runtime/operations.ts";
-import type { Recipe } from "../runtime/recipes.ts";
+import type { Recipe } from "../runtime/wiring/recipes.ts";
 import type { ServerOptions } from "./settings/options.ts";
 import { threadMark } from "./workers/mark.ts";
 

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { rationed, rations } from "../../src/serve/rations.ts";
+import { rationed, rations } from "../../src/serve/context/rations.ts";
 import { Threads } from "../../src/serve/workers/threads.ts";
 import { connect, errorOf, startNode } from "../support/clients.ts";
 import {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import * as e from "../../src/runtime/codecs/encode.ts";
-import { measureResult } from "../../src/runtime/result-size.ts";
+import { measureResult } from "../../src/runtime/pipeline/result-size.ts";
 import * as returns from "../../src/runtime/returns.ts";
 
 const entry = { kind: "tool", name: "t", operation: { output: returns.object(e.json()) } };

@@ -1,9 +1,9 @@
 // The confirm step. Each round of asking is a call of its own, and a ticket joins it to the next.
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { isRecord, type Json } from "../../runtime/codecs/json.ts";
 import { TicketOffer, ToolError } from "../../runtime/errors.ts";
-import { Reply } from "../../runtime/outcome.ts";
-import type { Asking } from "../../runtime/pipeline.ts";
+import { Reply } from "../../runtime/pipeline/outcome.ts";
+import type { Asking } from "../../runtime/pipeline/pipeline.ts";
 import type { Core } from "../core.ts";
 import { confirmationArgument } from "../wire/lists.ts";
 import { confirmKey, questionFor, questionKeys, type Question } from "./questions.ts";

@@ -1,4 +1,4 @@
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { builtins } from "../../runtime/codecs/builtins.ts";
 import { isRecord, type JsonObject } from "../../runtime/codecs/json.ts";
 

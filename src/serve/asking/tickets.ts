@@ -1,5 +1,5 @@
 // A ticket is random, expires, works once, and only for the call that it was issued for.
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Json } from "../../runtime/codecs/json.ts";
 import type { Store } from "../store/store.ts";
 import { bindingOf } from "./binding.ts";

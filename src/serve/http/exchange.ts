@@ -1,6 +1,6 @@
 // One HTTP request and its answer, apart from the server API that carries them.
-import type { RpcError } from "../../runtime/errors.ts";
-import { errorResponse, parseError, rpcCodes, tooLarge, type RequestId } from "../wire/json-rpc.ts";
+import { type RpcError, rpcCodes } from "../../runtime/rpc-error.ts";
+import { errorResponse, parseError, tooLarge, type RequestId } from "../wire/json-rpc.ts";
 
 export interface Inbound {
   readonly method: string;

@@ -1,5 +1,6 @@
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
-import { intendedError, stackOf, type RpcError } from "../../runtime/errors.ts";
+import { intendedError, stackOf } from "../../runtime/errors.ts";
+import type { RpcError } from "../../runtime/rpc-error.ts";
 import type { Core } from "../core.ts";
 import { rpcErrorOf } from "../wire/json-rpc.ts";
 

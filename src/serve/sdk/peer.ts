@@ -4,9 +4,9 @@ import {
   type ClientCapabilities,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Peer } from "../../runtime/call.ts";
+import type { Peer } from "../../runtime/pipeline/call.ts";
 import type { Context } from "../../runtime/context.ts";
-import { rationed, rations, type Report, type Reporter } from "../rations.ts";
+import { rationed, rations, type Report, type Reporter } from "../context/rations.ts";
 import type { Era } from "../wire/plain.ts";
 import type { Client } from "./client.ts";
 import { showsForms } from "./legacy-questions.ts";

@@ -1,4 +1,5 @@
-import { errorResponse, rpcCodes } from "../wire/json-rpc.ts";
+import { errorResponse } from "../wire/json-rpc.ts";
+import { rpcCodes } from "../../runtime/rpc-error.ts";
 
 export interface Accepts {
   readonly json: boolean;

@@ -9,7 +9,8 @@ import { serveStdio, type StdioServerHandle } from "@modelcontextprotocol/server
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Change, Core } from "../core.ts";
 import { readPlain, type Era } from "../wire/plain.ts";
-import { replayId, rpcCodes } from "../wire/json-rpc.ts";
+import { replayId } from "../wire/json-rpc.ts";
+import { rpcCodes } from "../../runtime/rpc-error.ts";
 import { narrowListen, noticeOf } from "./changes.ts";
 import { logSdkError } from "./errors.ts";
 import { SdkServer } from "./server.ts";

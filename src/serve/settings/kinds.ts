@@ -1,5 +1,5 @@
 // The kinds of value that settings take. Each reads the value as JSON has it, or as text.
-import { splitList } from "../../runtime/assemble.ts";
+import { splitList } from "../../runtime/wiring/assemble.ts";
 import { parseDuration, parseRate, type Rate } from "../../runtime/codecs/units.ts";
 
 export interface Kind<Value> {

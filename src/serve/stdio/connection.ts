@@ -1,7 +1,7 @@
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import { stackOf } from "../../runtime/errors.ts";
-import type { Outcome } from "../../runtime/outcome.ts";
+import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 import type { Change, Core } from "../core.ts";
 import type { StdioBridge } from "../sdk/stdio.ts";
 import { answerStatically, callResponse, loadingFor, preparePlainCall } from "../wire/fast-path.ts";

@@ -1,5 +1,5 @@
 import type { Json } from "../../runtime/codecs/json.ts";
-import type { MakeLimiter } from "../../runtime/limits.ts";
+import type { MakeLimiter } from "../../runtime/pipeline/rate-limits.ts";
 import { ExpiringMap } from "./expiring-map.ts";
 import type { Store } from "./store.ts";
 import type { TaskQueue } from "./task-queue.ts";

@@ -1,4 +1,4 @@
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import { makeCaller, type Core } from "../core.ts";
 import { ExpiringMap } from "../store/expiring-map.ts";

@@ -14,12 +14,12 @@ import {
   type DetailedTask,
   type TaskStore,
 } from "@modelcontextprotocol/server/ext/tasks";
-import type { CallRequest } from "../../runtime/call.ts";
+import type { CallRequest } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import { ToolError } from "../../runtime/errors.ts";
 import type { Tool } from "../../runtime/operations.ts";
-import { Reply } from "../../runtime/outcome.ts";
+import { Reply } from "../../runtime/pipeline/outcome.ts";
 import type { Core } from "../core.ts";
 import { retentionMs } from "../store/task-queue.ts";
 import { checkAnswers } from "./answers.ts";

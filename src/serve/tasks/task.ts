@@ -1,10 +1,10 @@
 // What is kept of a task, in memory or in Redis: plain JSON.
-import type { Channel, Responses } from "../../runtime/call.ts";
+import type { Channel, Responses } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
-import type { CallError, RpcError } from "../../runtime/errors.ts";
-import type { McpSnapshot } from "../detached.ts";
+import type { CallError } from "../../runtime/errors.ts";
+import { type RpcError, rpcCodes } from "../../runtime/rpc-error.ts";
+import type { McpSnapshot } from "../context/detached.ts";
 import type { Filed, Queued } from "../store/task-queue.ts";
-import { rpcCodes } from "../wire/json-rpc.ts";
 import type { ToolResult } from "../wire/tool-result.ts";
 
 export interface Task extends Filed {

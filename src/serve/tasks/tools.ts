@@ -1,5 +1,5 @@
 // All that a server loads of tasks before it has one.
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import * as decode from "../../runtime/codecs/decode.ts";
 import type { Source } from "../../runtime/entry.ts";
 import { stackOf } from "../../runtime/errors.ts";

@@ -1,8 +1,8 @@
 // A span for each call, by OpenTelemetry's semantic conventions for MCP.
 import { context, propagation, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { methodOf } from "../../runtime/entry.ts";
-import type { Outcome } from "../../runtime/outcome.ts";
+import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 import type { Soon } from "../../runtime/soon.ts";
 
 const transports = { stdio: "pipe", http: "tcp", execute: undefined };

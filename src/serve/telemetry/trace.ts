@@ -1,5 +1,5 @@
-import type { Call } from "../../runtime/call.ts";
-import type { Outcome } from "../../runtime/outcome.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
+import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 import type { Soon } from "../../runtime/soon.ts";
 
 /** Where OpenTelemetry's API keeps the providers that the user has registered. */

@@ -1,21 +1,9 @@
-import type { RpcError } from "../../runtime/errors.ts";
-import type { Failure } from "../../runtime/outcome.ts";
+import { rpcCodes, type RpcError } from "../../runtime/rpc-error.ts";
+import type { Failure } from "../../runtime/pipeline/outcome.ts";
 
 export type Era = "legacy" | "modern";
 
 export type RequestId = string | number;
-
-/** The error codes of JSON-RPC, and those that MCP adds. */
-export const rpcCodes = {
-  parseError: -32700,
-  invalidRequest: -32600,
-  invalidParams: -32602,
-  internalError: -32603,
-  serverError: -32000,
-  resourceNotFound: -32002,
-  missingCapability: -32021,
-  urlElicitationRequired: -32042,
-} as const;
 
 /** The id under which the SDK is shown a handshake that has already been answered. */
 export const replayId = "mcpgen/replay";

@@ -1,5 +1,5 @@
 // How operations appear in the protocol's lists, for the fast path and the SDK alike.
-import type { Channel } from "../../runtime/call.ts";
+import type { Channel } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { JsonObject } from "../../runtime/codecs/json.ts";
 import type { Entry } from "../../runtime/entry.ts";

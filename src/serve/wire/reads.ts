@@ -3,12 +3,12 @@
 import { isRecord } from "../../runtime/codecs/json.ts";
 import { resourceContents } from "../../runtime/content.ts";
 import type { Entry } from "../../runtime/entry.ts";
-import type { RpcError } from "../../runtime/errors.ts";
+import { type RpcError, rpcCodes } from "../../runtime/rpc-error.ts";
 import type { Prompt, Resource } from "../../runtime/operations.ts";
-import type { Outcome } from "../../runtime/outcome.ts";
+import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 import type { Core } from "../core.ts";
 import { catalogOf } from "./catalog.ts";
-import { rpcCodes, rpcErrorOf } from "./json-rpc.ts";
+import { rpcErrorOf } from "./json-rpc.ts";
 import { hasOnly, type PlainMessage } from "./plain.ts";
 
 type Params = Readonly<Record<string, unknown>>;

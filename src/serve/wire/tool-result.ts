@@ -3,7 +3,7 @@ import { text, type Content } from "../../runtime/content.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import type { CallError } from "../../runtime/errors.ts";
 import type { Tool } from "../../runtime/operations.ts";
-import type { Outcome } from "../../runtime/outcome.ts";
+import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 
 /** The protocol's `CallToolResult`. With `structuredContent`, its one text is that, as JSON. */
 export type ToolResult = {

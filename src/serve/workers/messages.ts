@@ -1,18 +1,17 @@
 // What passes between the main thread and a pool's thread.
-import type { Channel, Responses } from "../../runtime/call.ts";
+import type { Channel, Responses } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import {
   intendedError,
-  isProtocolError,
   messageOf,
   stackOf,
   ToolError,
   type CallError,
-  type RpcError,
 } from "../../runtime/errors.ts";
-import type { McpSnapshot } from "../detached.ts";
-import type { Report } from "../rations.ts";
+import { isProtocolError, type RpcError } from "../../runtime/rpc-error.ts";
+import type { McpSnapshot } from "../context/detached.ts";
+import type { Report } from "../context/rations.ts";
 
 export interface ThreadData {
   /** The definition's groups that have a `@worker` method. */

@@ -1,10 +1,10 @@
-import type { Call } from "../../runtime/call.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { entriesOf, type Source } from "../../runtime/entry.ts";
 import { stackOf } from "../../runtime/errors.ts";
-import { Reply } from "../../runtime/outcome.ts";
-import { projectResult } from "../../runtime/results.ts";
+import { Reply } from "../../runtime/pipeline/outcome.ts";
+import { projectResult } from "../../runtime/pipeline/results.ts";
 import type { Core, Part } from "../core.ts";
-import { passOn, snapshotOf } from "../detached.ts";
+import { passOn, snapshotOf } from "../context/detached.ts";
 import { unpackThrown, type ThreadEvent } from "./messages.ts";
 import { Threads } from "./threads.ts";
 

@@ -8,7 +8,7 @@ import type {
 } from "@modelcontextprotocol/server";
 import type { Entry } from "../../../runtime/entry.ts";
 import type { Tool } from "../../../runtime/operations.ts";
-import type { Failure } from "../../../runtime/outcome.ts";
+import type { Failure } from "../../../runtime/pipeline/outcome.ts";
 import { rpcErrorOf } from "../../wire/json-rpc.ts";
 import { describeTool } from "../../wire/lists.ts";
 import { toolResult } from "../../wire/tool-result.ts";

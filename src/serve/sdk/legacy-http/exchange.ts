@@ -6,7 +6,8 @@ import type {
   Transport,
 } from "@modelcontextprotocol/server";
 import { accept, type Accepts } from "../responses.ts";
-import { replayId, rpcCodes } from "../../wire/json-rpc.ts";
+import { replayId } from "../../wire/json-rpc.ts";
+import { rpcCodes } from "../../../runtime/rpc-error.ts";
 import { EventStream } from "./event-stream.ts";
 import type { AnswerRelay } from "./relay.ts";
 import type { StoredSession } from "./stored-session.ts";

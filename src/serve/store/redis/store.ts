@@ -1,7 +1,7 @@
 import { RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
 import type { Json } from "../../../runtime/codecs/json.ts";
 import { stackOf } from "../../../runtime/errors.ts";
-import type { MakeLimiter } from "../../../runtime/limits.ts";
+import type { MakeLimiter } from "../../../runtime/pipeline/rate-limits.ts";
 import type { MemoryStore } from "../memory.ts";
 import type { TaskQueue } from "../task-queue.ts";
 import { Link, type Address } from "./link.ts";

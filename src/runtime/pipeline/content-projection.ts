@@ -1,9 +1,9 @@
 // Content and messages have fixed shapes, and like any result they leave with no other fields.
-import type { Checked, Encoder } from "./codecs/codec.ts";
-import * as encode from "./codecs/encode.ts";
-import { isRecord } from "./codecs/json.ts";
-import { encodeValue } from "./codecs/run.ts";
-import { text } from "./content.ts";
+import type { Checked, Encoder } from "../codecs/codec.ts";
+import * as encode from "../codecs/encode.ts";
+import { isRecord } from "../codecs/json.ts";
+import { encodeValue } from "../codecs/run.ts";
+import { text } from "../content.ts";
 
 let encoders: { content: Encoder<never, unknown>; messages: Encoder<never, unknown> } | undefined;
 

@@ -1,5 +1,5 @@
 // How generated code describes construction. Nothing is built until `assemble` is asked for it.
-import type { Decoder } from "./codecs/codec.ts";
+import type { Decoder } from "../codecs/codec.ts";
 
 export interface Variable<Value = unknown> {
   readonly kind: "variable";

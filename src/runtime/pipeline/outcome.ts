@@ -1,4 +1,5 @@
-import type { CallError, RpcError } from "./errors.ts";
+import type { CallError } from "../errors.ts";
+import type { RpcError } from "../rpc-error.ts";
 
 /** How a call ended. */
 export type Outcome = Success | Failure | Reply;

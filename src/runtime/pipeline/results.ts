@@ -1,12 +1,12 @@
 // The encode step: from what a method returned to what may leave.
-import type { Checked } from "./codecs/codec.ts";
-import { isRecord } from "./codecs/json.ts";
-import { describeProblems, encodeValue } from "./codecs/run.ts";
+import type { Checked } from "../codecs/codec.ts";
+import { isRecord } from "../codecs/json.ts";
+import { describeProblems, encodeValue } from "../codecs/run.ts";
 import { projectContent, projectMessages } from "./content-projection.ts";
-import type { Entry } from "./entry.ts";
-import { ToolError } from "./errors.ts";
+import type { Entry } from "../entry.ts";
+import { ToolError } from "../errors.ts";
 import { Reply } from "./outcome.ts";
-import type { Returns } from "./returns.ts";
+import type { Returns } from "../returns.ts";
 
 /** Projects a method's value onto its declared type, or throws `invalid_result`. */
 export function projectResult(

@@ -1,8 +1,8 @@
 // Who may call what. Lists and calls both ask here, so they cannot disagree.
-import { missingScopes, type Caller } from "./caller.ts";
-import type { Entry } from "./entry.ts";
-import type { Mode } from "./operations.ts";
-import { nameMatcher } from "./patterns.ts";
+import { missingScopes, type Caller } from "../caller.ts";
+import type { Entry } from "../entry.ts";
+import type { Mode } from "../operations.ts";
+import { nameMatcher } from "../patterns.ts";
 
 export class Policy {
   readonly #modes: readonly Mode[];

@@ -2,18 +2,19 @@
 // look up → mode → scopes → rate limit → decode → confirm → middleware → method → encode → log.
 import { decodeAnswers, decodeCall } from "./arguments.ts";
 import { Call, type CallRequest, type Channel } from "./call.ts";
-import { nearest } from "./codecs/nearest.ts";
-import type { Context } from "./context.ts";
-import type { Entry } from "./entry.ts";
+import { nearest } from "../codecs/nearest.ts";
+import type { Context } from "../context.ts";
+import type { Entry } from "../entry.ts";
 import type { InFlight } from "./in-flight.ts";
-import type { RateLimits } from "./limits.ts";
-import type { Tool } from "./operations.ts";
+import type { RateLimits } from "./rate-limits.ts";
+import type { Tool } from "../operations.ts";
 import type { Failure, Outcome, Reply } from "./outcome.ts";
 import { perform, type Performer } from "./perform.ts";
 import type { Policy } from "./policy.ts";
 import type { Recorder } from "./recorder.ts";
-import type { Registry } from "./registry.ts";
-import { andThen, type Soon } from "./soon.ts";
+import type { Registry } from "../registry.ts";
+import { rpcCodes } from "../rpc-error.ts";
+import { andThen, type Soon } from "../soon.ts";
 
 /** The confirm step, for an operation with `@confirm` or an `Elicit` parameter. */
 export interface Asking {
@@ -129,7 +130,7 @@ export class Pipeline {
     return {
       status: "error",
       error: { code, message },
-      rpc: { code: -32602, message, data: { code } },
+      rpc: { code: rpcCodes.invalidParams, message, data: { code } },
     };
   }
 }

@@ -1,6 +1,6 @@
 // Holds a projected result to `maxResultBytes`.
-import type { Entry } from "./entry.ts";
-import { ToolError } from "./errors.ts";
+import type { Entry } from "../entry.ts";
+import { ToolError } from "../errors.ts";
 import type { Success } from "./outcome.ts";
 
 export interface ResultLimits {

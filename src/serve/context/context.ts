@@ -1,6 +1,6 @@
-import type { Call } from "../runtime/call.ts";
-import type { ClientLog, Context } from "../runtime/context.ts";
-import type { Core } from "./core.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
+import type { ClientLog, Context } from "../../runtime/context.ts";
+import type { Core } from "../core.ts";
 
 export function makeContext(core: Pick<Core, "secrets" | "handle">, call: Call): Context {
   const { peer } = call.request;

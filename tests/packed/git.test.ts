@@ -46,7 +46,7 @@ test(
     const inspect = async (...args) => {
       const line = [...inspector, "node", "src/generated/main.ts", ...args];
       const { status, stdout, stderr } = await run("npx", line, options);
-      expect(status, stdout + stderr).toBe(0);
+      expect(status, `${stdout}${stderr}`).toBe(0);
       return JSON.parse(stdout);
     };
     expect(await inspect("--method", "tools/list")).toMatchObject({ tools: [{ name: "greet" }] });

@@ -17,7 +17,7 @@ export default function setup(project) {
   declareTypes(folder);
   project.onTestsRerun(() => declareTypes(folder));
   project.provide("mcpgenPackage", folder);
-  return scratch.remove;
+  return () => scratch.remove();
 }
 
 /**

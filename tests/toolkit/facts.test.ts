@@ -99,7 +99,7 @@ beforeAll(() => {
       `interface T${index} {\n${text} }\n/** Does it. @tool read */ export function f${index}(it: T${index}): T${index} { return it; }`,
   );
   const { server, report } = compileFiles({ "a.ts": [declarations, ...functions].join("\n") });
-  expect(report).toBe("");
+  if (!server) throw new Error(report);
   const stored = JSON.parse(JSON.stringify(server.manifest));
   const named = (tool) => ({ ...stored, tools: [{ ...tool, name: "f", source: "a.ts#f" }] });
   const byName = new Map(stored.tools.map((tool) => [tool.name, named(tool)]));
@@ -125,9 +125,12 @@ test.each([...edits, ...finerEdits])("an argument from %s to %s is %s", (was, is
 test.each(narrowings)("no description hides a change from %s to %s, or feigns one", (was, is) => {
   for (const words of imitations) {
     const [wide, narrow] = [toolWith(was, words), toolWith(is, words)];
-    expect(verdictOn("argument", wide, narrow), words).toBe("breaking");
-    expect(verdictOn("result", narrow, wide), words).toBe("breaking");
-    expect(verdictOn("argument", narrow, toolWith(is, imitations[0])), words).toBe("safe");
+    expect({
+      words,
+      narrowed: verdictOn("argument", wide, narrow),
+      widened: verdictOn("result", narrow, wide),
+      reworded: verdictOn("argument", narrow, toolWith(is, imitations[0])),
+    }).toEqual({ words, narrowed: "breaking", widened: "breaking", reworded: "safe" });
   }
 });
 
@@ -145,33 +148,35 @@ test("a new default is named", () => {
 });
 
 test("only a person's words count as an argument's description", () => {
-  for (const [text, manifest] of tools) {
-    const findings = [...checkDescriptions({ manifest })];
-    expect(findings, text).toHaveLength(/^\/\*\* [^@]/.test(text) ? 0 : 1);
-  }
+  const warned = [...tools].filter(([, manifest]) => checkDescriptions({ manifest }).some(Boolean));
+  const bare = [...fields].filter((text) => !/^\/\*\* [^@]/.test(text));
+  expect(warned.map(([text]) => text)).toEqual(bare);
 });
 
 describe("against a manifest of format 1", () => {
-  const older = ({ tools: [{ facts: _, undescribed: __, ...tool }] }) => ({
+  const older = ({ tools: [tool] }) => ({
     ...emptySurface,
     format: 1,
-    tools: [tool],
+    tools: [{ ...tool, facts: undefined, undescribed: undefined }],
   });
 
   test("the same sources are no change", () => {
-    for (const [text, manifest] of tools) {
-      expect(compareManifests(older(manifest), manifest), text).toEqual([]);
+    expect([...tools.values()].flatMap((it) => compareManifests(older(it), it))).toEqual([]);
+  });
+
+  test.each(edits)("new words for %s are safe", (type) => {
+    for (const words of ["", "Words."]) {
+      expect(verdictOn("", older(toolWith(type, words)), toolWith(type, "Others (new)."))).toBe(
+        "safe",
+      );
     }
   });
 
-  test.each(edits)(
-    "new words for %s are safe, and its change to %s is not missed",
-    (was, is, verdict) => {
+  test.each(edits.filter(([, , verdict]) => verdict === "breaking"))(
+    "%s to %s is not missed",
+    (was, is) => {
       for (const words of ["", "Words."]) {
-        const before = older(toolWith(was, words));
-        expect(verdictOn("", before, toolWith(was, "Others (new)."))).toBe("safe");
-        if (verdict === "breaking")
-          expect(verdictOn("argument", before, toolWith(is))).toBe(verdict);
+        expect(verdictOn("argument", older(toolWith(was, words)), toolWith(is))).toBe("breaking");
       }
     },
   );

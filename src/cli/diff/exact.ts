@@ -12,7 +12,7 @@ export const readFacts: Reading = ({ facts = {}, ...entry }) =>
  * A manifest of format 1 has no facts, only the compiler's words for them in descriptions. So
  * against one, both sides are read for those words, and any change in them may be one of type.
  */
-export const readWords: Reading = ({ facts: _, ...entry }) =>
+export const readWords: Reading = (entry) =>
   extend(entry, (schema) => {
     const words = [schema]
       .concat(schema.anyOf ?? [])

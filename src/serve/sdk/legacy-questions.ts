@@ -1,22 +1,16 @@
 // The legacy era has no `input_required`, so each question goes out as a request of the server's.
 // The SDK can do that too, but only on its current line, and its failures carry no code.
-import {
-  specTypeSchemas,
-  type ClientCapabilities,
-  type InputRequest,
-  type InputRequests,
-  type ServerContext,
+import type {
+  ClientCapabilities,
+  InputRequest,
+  InputRequests,
+  ServerContext,
 } from "@modelcontextprotocol/server";
+import { answerSchemas } from "../asking/answer-schemas.ts";
 import { answerWithinMs } from "../asking/tickets.ts";
 
 /** A round that asks nothing means "try again soon". */
 const pollMs = 250;
-
-const answerSchemas = {
-  "elicitation/create": specTypeSchemas.ElicitResult,
-  "sampling/createMessage": specTypeSchemas.CreateMessageResultWithTools,
-  "roots/list": specTypeSchemas.ListRootsResult,
-};
 
 /** Gives the answers by key. If one question fails, the others are withdrawn. */
 export async function putQuestions(

@@ -5,7 +5,7 @@ export * as encode from "./runtime/codecs/encode.ts";
 export type * from "./runtime/codecs/json.ts";
 export type { Content } from "./runtime/content.ts";
 export * from "./runtime/operations.ts";
-export * from "./runtime/recipes.ts";
+export * from "./runtime/wiring/recipes.ts";
 export * as returns from "./runtime/returns.ts";
 export { defineServer, type Definition, type ToolsOf } from "./serve/definition.ts";
 export { serveMain } from "./serve/lifecycle/main.ts";

@@ -13,15 +13,7 @@ const root = join(import.meta.dirname, "..");
 const dist = process.argv[2] ?? join(root, "dist");
 
 /** The package's exports, its bin, and the files that it starts by their path. */
-const entries = [
-  "index",
-  "main",
-  "runtime",
-  "sdk",
-  "bin",
-  "build/loader/preload",
-  "build/format/thread",
-];
+const entries = ["index", "main", "runtime", "sdk", "bin", "build/loader/preload"];
 
 /** Each holds these modules and all that they import at once, so that a start reads few files. */
 const groups = [

@@ -2,9 +2,8 @@
 import type { CompiledServer, ProjectConfig } from "../compiler/model/compilation.ts";
 import { Cache } from "./cache.ts";
 import { chooseServer } from "./config.ts";
-import type { Helper } from "./format/helper.ts";
 import type { ParseCache } from "./generate.ts";
-import { codeFolder, runsFromSource } from "./package.ts";
+import { codeFolder } from "./package.ts";
 import { BuildError } from "./problems.ts";
 import {
   type Build,
@@ -29,10 +28,9 @@ export class Builder {
 
   /** Like `build`, but always runs the compiler. */
   async rebuild(config: ProjectConfig, last = this.#last ?? storedRecord(config)): Promise<Build> {
-    using helper = this.#parseCache ? undefined : await startHelper();
     const { generate, ParseCache } = await import("./generate.ts");
     this.#parseCache ??= new ParseCache();
-    const generation = await generate(config, { last, parseCache: this.#parseCache, helper });
+    const generation = await generate(config, last, this.#parseCache);
     const { ok, servers, diagnostics, sources, changes } = generation;
     applyChanges(changes);
     const record = generation.record();
@@ -72,9 +70,7 @@ async function dryRun(config: ProjectConfig): Promise<Outcome | Preview> {
   const stored = storedRecord(config);
   const replayed = await replay(stored);
   if (replayed) return replayed;
-  using helper = await startHelper();
-  const { generate } = await import("./generate.ts");
-  const generation = await generate(config, { last: stored, helper });
+  const generation = await (await import("./generate.ts")).generate(config, stored);
   return { ...generation, changes: generation.changes.filter(isDrift) };
 }
 
@@ -92,12 +88,6 @@ export async function preview(config: ProjectConfig): Promise<Preview> {
   if ("compiled" in result) return result;
   const compiled = result.servers.map((it) => ({ config: it.config, manifest: readManifest(it) }));
   return { ...result, compiled };
-}
-
-/** It needs a core of its own. From source, it would start too slowly to be of use. */
-async function startHelper(): Promise<Helper | undefined> {
-  if (runsFromSource || navigator.hardwareConcurrency < 2) return undefined;
-  return new (await import("./format/helper.ts")).Helper();
 }
 
 function cacheOf({ root }: ProjectConfig): Cache<BuildRecord> {

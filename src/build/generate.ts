@@ -4,7 +4,6 @@ import { compile, ParseCache } from "../compiler/compile.ts";
 import { diagnose } from "../compiler/diagnostics/catalog.ts";
 import type { CompiledServer, ProjectConfig } from "../compiler/model/compilation.ts";
 import { formatAll, stylesOf } from "./format/format.ts";
-import type { Helper } from "./format/helper.ts";
 import { reachesOut, styleSources } from "./format/style.ts";
 import { ownFiles } from "./package.ts";
 import { checkPlaces } from "./places.ts";
@@ -20,13 +19,6 @@ interface Generation extends Outcome {
   record(): BuildRecord;
 }
 
-/** Each makes a build quicker, and none changes its result. */
-interface Aids {
-  readonly last?: BuildRecord | undefined;
-  readonly parseCache?: ParseCache;
-  readonly helper?: Helper | undefined;
-}
-
 /** As they were when this process loaded them, however long it then runs. */
 const ownSnapshot = takeSnapshot({ since: performance.timeOrigin, paths: ownFiles() });
 
@@ -37,7 +29,8 @@ function draftsOf({ config, files, manifest }: CompiledServer): [path: string, t
 
 export async function generate(
   config: ProjectConfig,
-  { last, parseCache, helper }: Aids = {},
+  last?: BuildRecord,
+  parseCache?: ParseCache,
 ): Promise<Generation> {
   const since = Date.now();
   const { servers, inputs, ...compilation } = compile(config, parseCache);
@@ -51,7 +44,7 @@ export async function generate(
     return {};
   });
   const ok = diagnostics.every(({ severity }) => severity !== "error");
-  const { texts, formatted } = await formatAll(ok ? drafts : new Map(), styles, last, helper);
+  const { texts, formatted } = await formatAll(ok ? drafts : new Map(), styles, last);
   const described = ok ? servers.map(describeServer) : [];
 
   function record(): BuildRecord {

@@ -49,10 +49,7 @@ test("with nothing to rebuild, a command loads no library", async () => {
   const cwd = join(root, "native");
   writeFiles(cwd, { "package.json": '{ "type": "module" }', "one.ts": toolFile("one") });
   const bin = join(dist, "bin.js");
-  const { packages } = await loadedBy([bin, "build"], cwd);
-  expect(packages).toContain("@ts-morph");
-  // With a second core, a thread that the spy does not see has done the formatting.
-  expect(packages.includes("prettier")).toBe(navigator.hardwareConcurrency < 2);
+  expect((await loadedBy([bin, "build"], cwd)).packages).toContain("prettier");
   for (const args of [["build"], ["list", "--json"], ["call", "one", "{}", "--modes", "read"]]) {
     expect((await loadedBy([bin, ...args], cwd)).packages).toEqual([]);
   }

@@ -1,8 +1,7 @@
 import * as fc from "fast-check";
 import { format } from "prettier";
 import { expect, test } from "vitest";
-import { Helper } from "../../src/build/format/helper.ts";
-import { formatFile } from "../../src/build/format/jobs.ts";
+import { formatFile } from "../../src/build/format/format.ts";
 
 const text = fc.oneof(
   fc.string(),
@@ -47,25 +46,4 @@ test("JSON is laid out just as Prettier would, under any options", async () => {
     }),
     { seed: 1, numRuns: Number(process.env.RUNS ?? 300) },
   );
-});
-
-test.for([
-  ["alone", 1],
-  ["beside this thread", 30_000],
-])("the helper, working %s, gives Prettier's text of every file", async ([, padding]) => {
-  const jobs = Array.from({ length: 8 }, (_, index) => ({
-    path: `${index}.ts`,
-    draft: `export const a${index}: A = {\nb: "${"b".repeat(padding)}" }`,
-    options: { tabWidth: 1 + index },
-  }));
-  using helper = new Helper();
-  const texts = await helper.format(jobs);
-  for (const { path, draft, options } of jobs) {
-    expect(texts.get(path)).toBe(await format(draft, { ...options, parser: "typescript" }));
-  }
-});
-
-test("a helper that fails leaves its files to the caller", async () => {
-  using helper = new Helper();
-  expect(await helper.format([{ path: "a.ts", draft: "const", options: {} }])).toEqual(new Map());
 });

@@ -1,8 +1,7 @@
-// Formats drafts with Prettier, but not those that the last build has formatted.
+// Formats drafts just as Prettier would, and only those that the last build has not.
+import type { Options } from "prettier";
 import { digest, readText } from "../disk.ts";
 import { isCurrent, type Snapshot } from "../snapshot.ts";
-import type { Helper } from "./helper.ts";
-import { formatFile, type Job } from "./jobs.ts";
 import { resolveStyles, type Styles } from "./style.ts";
 
 /** What a build keeps of its formatting. */
@@ -15,6 +14,12 @@ export interface FormatRecord {
   readonly formatted: Readonly<Record<string, string>>;
 }
 
+export async function formatFile(path: string, draft: string, options: Options): Promise<string> {
+  return path.endsWith(".json")
+    ? (await import("./json.ts")).formatJson(draft, options)
+    : (await import("./prettier.ts")).runPrettier(draft, "babel-ts", options);
+}
+
 /** Throws where the user's Prettier configuration is wrong. */
 export async function stylesOf(paths: readonly string[], last?: FormatRecord): Promise<Styles> {
   const isKnown = last && !last.stylesReachOut && paths.every((path) => last.styles[path]);
@@ -22,39 +27,27 @@ export async function stylesOf(paths: readonly string[], last?: FormatRecord): P
   const styles = await resolveStyles(paths);
   // Prettier checks its options only when it formats.
   const distinct = new Map(Object.values(styles).map((each) => [JSON.stringify(each), each]));
-  distinct.delete("{}");
   for (const options of distinct.values()) await formatFile(".ts", "", options);
   return styles;
 }
 
+/** A file on disk that the last build formatted from the same draft is taken as it is. */
 export async function formatAll(
   drafts: ReadonlyMap<string, string>,
   styles: Styles,
   last?: FormatRecord,
-  helper?: Helper,
 ): Promise<{ texts: Map<string, string>; formatted: FormatRecord["formatted"] }> {
-  const files = [...drafts].map(([path, draft]) => {
-    const job: Job = { path, draft, options: styles[path] ?? {} };
-    const key = digest(JSON.stringify(job.options) + draft);
-    return { job, key, kept: textWithHash(path, last?.formatted[key]) };
-  });
-  // The manifest is large, and seldom needs Prettier.
-  const code = files.filter(({ job, kept }) => !kept && !job.path.endsWith(".json"));
-  const helped = await helper?.format(code.map(({ job }) => job));
-
   const texts = new Map<string, string>();
   const formatted: Record<string, string> = {};
-  for (const { job, key, kept } of files) {
-    const { path, draft, options } = job;
-    const text = kept ?? helped?.get(path) ?? (await formatFile(path, draft, options));
+  for (const [path, draft] of drafts) {
+    const options = styles[path] ?? {};
+    const key = digest(JSON.stringify(options) + draft);
+    const known = last?.formatted[key];
+    const present = known && readText(path);
+    const isKept = present && digest(present) === known;
+    const text = isKept ? present : await formatFile(path, draft, options);
     texts.set(path, text);
-    formatted[key] = (kept && last?.formatted[key]) || digest(text);
+    formatted[key] = isKept ? known : digest(text);
   }
   return { texts, formatted };
-}
-
-/** The file's text, if it is still what the last build wrote. */
-function textWithHash(path: string, hash: string | undefined): string | undefined {
-  const text = hash && readText(path);
-  return text && digest(text) === hash ? text : undefined;
 }

@@ -1,4 +1,10 @@
 import type { Options } from "prettier";
+import { runPrettier } from "./prettier.ts";
+
+/** It must come from `JSON.stringify` with a tab for its indent. */
+export async function formatJson(json: string, options: Options): Promise<string> {
+  return layOutJson(json, options) ?? runPrettier(json, "json", options);
+}
 
 const scalar = String.raw`(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`;
 const scalarList = new RegExp(String.raw`\[\n((?:\t*${scalar},?\n)+)(\t*)\](,?)`, "g");
@@ -7,7 +13,7 @@ const scalarList = new RegExp(String.raw`\[\n((?:\t*${scalar},?\n)+)(\t*)\](,?)`
  * Lays JSON out as Prettier does, a hundred times faster: one entry a line, but a short list of
  * scalars on one. Gives nothing for the rare text or options that need Prettier's other rules.
  */
-export function layOutJson(json: string, options: Options): string | undefined {
+function layOutJson(json: string, options: Options): string | undefined {
   const { printWidth = 80, tabWidth = 2, useTabs, objectWrap, endOfLine = "lf" } = options;
   const isUsual = objectWrap !== "collapse" && ["lf", "auto"].includes(endOfLine);
   if (!isUsual || !Number.isInteger(tabWidth) || tabWidth < 1 || !(printWidth > 0))

@@ -44,8 +44,12 @@ export async function* watchBuilds(
       .catch(attempt)
       .catch((error: Error) => afterCrash(error, last, since));
     yield build;
-    const others = takeSnapshot({ since, paths: [...paths, ...(alsoWatch?.() ?? [])] });
-    const snapshots = [build.snapshot, others];
+    const { snapshot } = build;
+    // A file that was saved just before the build would count as changed again.
+    const unread = [...paths, ...(alsoWatch?.() ?? [])].filter(
+      (path) => !Object.hasOwn(snapshot.paths, path),
+    );
+    const snapshots = [snapshot, takeSnapshot({ since, paths: unread })];
     do {
       await nextEvent(snapshots, signal);
       await sleep(settleTime);

@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { watchBuilds } from "../../src/build/watch.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
@@ -52,4 +53,18 @@ test("watching goes on when the output cannot be written", async () => {
   writeFiles(root, { "src/one.ts": toolFile("two") });
   expect((await builds.next()).value.ok).toBe(true);
   expect(toolNames(root)).toEqual(["two"]);
+});
+
+test("one edit is one build, though the file is watched for its code too", async () => {
+  const root = makeProject({ "src/one.ts": toolFile("one") });
+  const builds = watchBuilds(root, {}, { alsoWatch: () => [join(root, "src/one.ts")] });
+  await builds.next();
+  // Files that were written within one tick of the clock are read again, and rightly so.
+  await sleep(50);
+  writeFiles(root, { "src/one.ts": "/** @tool reed */ export function one(): void {}" });
+  expect((await builds.next()).value.ok).toBe(false);
+  const next = builds.next();
+  await sleep(100);
+  writeFiles(root, { "src/one.ts": toolFile("two") });
+  expect((await next).value.ok).toBe(true);
 });

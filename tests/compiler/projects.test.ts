@@ -216,6 +216,19 @@ describe("several servers", () => {
     expect(namesIn(compileFiles(files, { servers: [{ include: ["open.ts"] }] }))).toEqual(["look"]);
   });
 
+  test.each([
+    ["!src/interal", ["include-not-found"]],
+    ["!src/interal/**", ["include-not-found"]],
+    ["src/b.ts", ["include-not-found"]],
+    ["!./src/internal/", []],
+    ["!**/*.stories.ts", []],
+    ["!src/{internal,other}/*.ts", []],
+  ])("an include of %s gives %j", (entry, codes) => {
+    const files = { "src/a.ts": tool("open"), "src/internal/x.ts": tool("closed") };
+    const { diagnostics } = compileFiles(files, { servers: [{ include: ["src", entry] }] });
+    expect(diagnostics.map(({ code }) => code)).toEqual(codes);
+  });
+
   const servers = [
     { name: "open", include: ["src/**", "!src/admin"], out: "out/open" },
     { name: "admin", include: ["src/{admin,root}"], out: "out/admin" },

@@ -88,7 +88,10 @@ test.each([
     { MCPGEN_CONFIG: fileWith('{ "loglevel": "info" }') },
     /loglevel in .*config.json. Did you mean logLevel/,
   ],
-  [{ MCPGEN_CONFIG: fileWith('{\n"a" 1 }') }, /config.json:2 is not valid/],
+  [
+    { MCPGEN_CONFIG: fileWith('{\n"a" 1 }') },
+    /config.json:2:5 is not valid JSON: ColonExpected at "1"/,
+  ],
   [{ MCPGEN_CONFIG: fileWith('{ "auth": null }') }, "Bad value for auth"],
   [{ MCPGEN_CONFIG: "missing.json" }, /MCPGEN_CONFIG.*ENOENT/],
 ])("%j stops start-up and names itself", async (environment, message) => {

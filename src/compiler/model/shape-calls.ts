@@ -1,5 +1,7 @@
 // The calls of `decode` and `encode` that make a shape's codec. The emitter prints them, and the
 // check of defaults runs them, so a default passes the very code that arguments pass.
+import type * as decode from "../../runtime/codecs/decode.ts";
+import type * as encode from "../../runtime/codecs/encode.ts";
 import type { Json } from "../../runtime/codecs/json.ts";
 import { notesOf, resolve } from "./shape-queries.ts";
 import type { Entries, ObjectShape, Property, Shape, TupleShape } from "./shape.ts";
@@ -63,7 +65,7 @@ function plainCodecOf(shape: Shape, direction: Direction): Term {
     case "literal":
       return call("oneOf", { json: shape.values });
     case "builtin":
-      return call(shape.type);
+      return call(shape.type satisfies keyof typeof decode & keyof typeof encode);
     case "array":
     case "set":
       return call(shape.kind, { shape: shape.item }, rules);

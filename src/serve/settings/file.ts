@@ -31,9 +31,11 @@ function readObject(file: string): Record<string, unknown> {
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (first) {
-    const line = text.slice(0, first.offset).split("\n").length;
+    const lines = text.slice(0, first.offset).split("\n");
+    const place = `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+    const found = JSON.stringify(text.slice(first.offset, first.offset + 1));
     throw new StartupError(
-      `${file}:${line} is not valid UTF-8 JSON: ${printParseErrorCode(first.error)}.`,
+      `${place} is not valid JSON: ${printParseErrorCode(first.error)} at ${found}. Put keys and text in double quotes, and save the file as UTF-8.`,
     );
   }
   if (!isRecord(value)) throw new StartupError(`${file} must hold a JSON object of settings.`);

@@ -17,6 +17,10 @@ export const buildEntries = {
     message: "There is no tsconfig at {{path}}.",
     remedy: "Point `project` at a tsconfig file, or leave it out.",
   },
+  "include-not-found": {
+    message: "`include` has {{entry}}, but the project has no {{path}}.",
+    remedy: "Correct the entry, or remove it. Paths start at the project's folder.",
+  },
   "config-server-clash": {
     message: "Two servers have {{what}}.",
     remedy: "Give each server its own `name`, and an `out` that is not inside another's.",

@@ -6,6 +6,7 @@ import { matchFiles, ts } from "../typescript.ts";
 export interface Disk extends ts.ParseConfigHost {
   readonly inputs: Inputs;
   readonly fileExists: (path: string) => boolean;
+  readonly directoryExists: (path: string) => boolean;
   readonly readDirectory: (...query: Parameters<ts.ParseConfigHost["readDirectory"]>) => string[];
 }
 

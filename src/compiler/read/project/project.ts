@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import { diagnose } from "../../diagnostics/catalog.ts";
 import type { Report } from "../../diagnostics/diagnostic.ts";
 import type { ProjectConfig } from "../../model/compilation.ts";
 import { withSlashes } from "../../model/paths.ts";
@@ -23,8 +25,19 @@ export function openProject(config: ProjectConfig, cache: ParseCache, report: Re
   const root = withSlashes(config.root);
   const disk = openDisk();
   const tsconfig = readTsconfig(config, disk, report);
+  reportLostIncludes(config, disk, report);
   const sources = findSources(config, tsconfig, disk);
   const packages = new Packages(disk);
   const workspaces = new Workspaces(root, disk, tsconfig);
   return { root, disk, packages, workspaces, cache, tsconfig, sources };
+}
+
+/** A misspelt `!src/internal` would serve what it was meant to leave out. */
+function reportLostIncludes({ root, servers }: ProjectConfig, disk: Disk, report: Report): void {
+  for (const entry of new Set(servers.flatMap(({ include }) => include ?? []))) {
+    const beforeWildcards = withSlashes(entry).replaceAll(/^!|[^/]*[*?{].*/g, "");
+    const path = withSlashes(resolve(root, beforeWildcards));
+    if (disk.fileExists(path) || disk.directoryExists(path)) continue;
+    report(diagnose("include-not-found", undefined, { entry, path: beforeWildcards }));
+  }
 }

@@ -1,6 +1,6 @@
+import { plainArguments } from "./arguments/plain.ts";
 import { CliError } from "./error.ts";
 import { flush } from "./output.ts";
-import { plainArguments } from "./arguments/plain.ts";
 import { registry } from "./registry.ts";
 
 async function run(argv: readonly string[]): Promise<number | void> {

@@ -1,8 +1,8 @@
-import { assemble, needsGiven, serviceKeys } from "../runtime/wiring/assemble.ts";
 import type { Source } from "../runtime/entry.ts";
 import { messageOf, StartupError } from "../runtime/errors.ts";
 import type { Operations } from "../runtime/operations.ts";
 import { Secrets } from "../runtime/secrets.ts";
+import { assemble, needsGiven, serviceKeys } from "../runtime/wiring/assemble.ts";
 import type { Definition } from "./definition.ts";
 import type { ServerOptions } from "./settings/options.ts";
 import { readText } from "./text-file.ts";

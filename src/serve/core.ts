@@ -1,23 +1,23 @@
-import type { Channel } from "../runtime/pipeline/call.ts";
 import type { Caller } from "../runtime/caller.ts";
 import type { Entry, Kind, OperationsByKind, Source } from "../runtime/entry.ts";
 import type { ServerHandle, Status } from "../runtime/handle.ts";
+import type { Channel } from "../runtime/pipeline/call.ts";
 import { InFlight } from "../runtime/pipeline/in-flight.ts";
-import { RateLimits } from "../runtime/pipeline/rate-limits.ts";
 import { Pipeline } from "../runtime/pipeline/pipeline.ts";
 import { Policy } from "../runtime/pipeline/policy.ts";
+import { RateLimits } from "../runtime/pipeline/rate-limits.ts";
 import { Recorder } from "../runtime/pipeline/recorder.ts";
 import type { Registry } from "../runtime/registry.ts";
 import type { Secrets } from "../runtime/secrets.ts";
 import type { Application } from "./application.ts";
 import { makeContext } from "./context/context.ts";
 import { atMost } from "./deadline.ts";
-import { Logger } from "./telemetry/logger.ts";
 import { readKeys, type BearerKey } from "./settings/keys.ts";
 import type { JwtAuth } from "./settings/options.ts";
 import type { Settings } from "./settings/table.ts";
 import { openStore } from "./store/open.ts";
 import type { Store } from "./store/store.ts";
+import { Logger } from "./telemetry/logger.ts";
 import { trace } from "./telemetry/trace.ts";
 
 /** A list has changed, or a resource has. */

@@ -1,6 +1,6 @@
+import type { Operations } from "../runtime/operations.ts";
 import { constructApplication, type StartOptions } from "./application.ts";
 import type { Definition, ToolsOf } from "./definition.ts";
-import type { Operations } from "../runtime/operations.ts";
 import { GeneratedServer } from "./generated-server.ts";
 import type { Server } from "./server.ts";
 import { readSettings } from "./settings/resolve.ts";

@@ -1,10 +1,10 @@
 import { Builder, check } from "../../build/build.ts";
 import { loadConfig, type Overrides } from "../../build/config.ts";
 import { asFailedBuild, type Outcome } from "../../build/result.ts";
-import { describeOutput, describeStart } from "../reporting/build-summary.ts";
 import { defineCommand, jsonFlag, serverFlag, textFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { count, note, print, printJson, shortPath, withProgress } from "../output.ts";
+import { describeOutput, describeStart } from "../reporting/build-summary.ts";
 
 export default defineCommand({
   flags: {

@@ -10,9 +10,9 @@ import { defineCommand, jsonFlag, serverFlag, textFlag } from "../command.ts";
 import { CliError } from "../error.ts";
 import { print, printJson, shellWord, shortPath, withProgress } from "../output.ts";
 import { readPackage, serverName } from "../project/files.ts";
+import { projectSecrets } from "../project/secrets.ts";
 import { assertStartable } from "../server/open.ts";
 import { ownMcpgen } from "../server/own-mcpgen.ts";
-import { projectSecrets } from "../project/secrets.ts";
 
 export default defineCommand({
   flags: {

@@ -1,11 +1,11 @@
 import { withoutBom } from "../../build/disk.ts";
 import type { GeneratedServer } from "../../serve/generated-server.ts";
 import type { CallResult, Server } from "../../serve/server.ts";
+import { serverFlags } from "../arguments/settings.ts";
 import { defineCommand, jsonFlag } from "../command.ts";
 import { CliError } from "../error.ts";
-import { openServer } from "../server/open.ts";
 import { note, paint, print, printJson } from "../output.ts";
-import { serverFlags } from "../arguments/settings.ts";
+import { openServer } from "../server/open.ts";
 
 /** The way to confirm that needs no client. */
 const byTicket = { confirm: "token" };

@@ -1,14 +1,14 @@
 import type { GeneratedServer } from "../../serve/generated-server.ts";
 import { parseFlags } from "../../serve/settings/flags.ts";
 import { guardStdout } from "../../serve/stdio/guard.ts";
-import { describeCounts } from "../reporting/build-summary.ts";
+import { serverFlags, settingsArgv, settingsEnvironment } from "../arguments/settings.ts";
 import { defineCommand } from "../command.ts";
 import { type Fresh, freshServers } from "../dev/fresh-servers.ts";
 import { freePort, runInspector } from "../dev/inspector.ts";
 import { CliError } from "../error.ts";
 import { note, paint } from "../output.ts";
+import { describeCounts } from "../reporting/build-summary.ts";
 import { reportError } from "../reporting/errors.ts";
-import { serverFlags, settingsArgv, settingsEnvironment } from "../arguments/settings.ts";
 
 export default defineCommand({
   flags: {

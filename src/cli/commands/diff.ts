@@ -4,8 +4,8 @@ import { BuildError } from "../../build/problems.ts";
 import { defineCommand, jsonFlag, serverFlag } from "../command.ts";
 import { Baseline } from "../diff/baseline.ts";
 import { compareManifests, emptySurface } from "../diff/manifests.ts";
-import { pairServers } from "../diff/servers.ts";
 import { renderMarkdown, renderText } from "../diff/render.ts";
+import { pairServers } from "../diff/servers.ts";
 import { note, print, printJson, shortPath, withProgress } from "../output.ts";
 
 export default defineCommand({

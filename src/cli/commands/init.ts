@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { statOf, writeAtomically } from "../../build/disk.ts";
 import { defineCommand, jsonFlag } from "../command.ts";
 import { ignoredPaths } from "../create/scaffold.ts";
+import { setJsonc } from "../editing/jsonc.ts";
 import { CliError } from "../error.ts";
 import { addIgnores, addScripts, type Edited } from "../init/additions.ts";
 import { print, printJson, shortPath } from "../output.ts";
 import { dependsOnMcpgen, parsing, projectRoot } from "../project/files.ts";
 import { readForEdit, readPackage } from "../project/files.ts";
-import { setJsonc } from "../editing/jsonc.ts";
 import { installedPackage } from "../project/packages.ts";
 import { packSelf } from "../project/vendor.ts";
 

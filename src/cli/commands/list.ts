@@ -1,8 +1,8 @@
 import type { ToolInfo } from "../../runtime/handle.ts";
-import { defineCommand, jsonFlag } from "../command.ts";
-import { openServer } from "../server/open.ts";
-import { count, paint, print, printJson } from "../output.ts";
 import { serverFlags } from "../arguments/settings.ts";
+import { defineCommand, jsonFlag } from "../command.ts";
+import { count, paint, print, printJson } from "../output.ts";
+import { openServer } from "../server/open.ts";
 
 export default defineCommand({
   flags: { ...serverFlags(["modes", "scopes", "tools"]), json: jsonFlag },

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
+import { serverFlags, settingsArgv } from "../arguments/settings.ts";
 import { defineCommand } from "../command.ts";
 import { prepareServer } from "../server/open.ts";
-import { serverFlags, settingsArgv } from "../arguments/settings.ts";
 
 export default defineCommand({
   flags: serverFlags(),

@@ -1,7 +1,7 @@
-import { defineCommand, jsonFlag } from "../command.ts";
-import { openServer } from "../server/open.ts";
-import { paint, print, printJson } from "../output.ts";
 import { serverFlags } from "../arguments/settings.ts";
+import { defineCommand, jsonFlag } from "../command.ts";
+import { paint, print, printJson } from "../output.ts";
+import { openServer } from "../server/open.ts";
 
 export default defineCommand({
   flags: { ...serverFlags(["modes", "scopes", "tools"]), json: jsonFlag },

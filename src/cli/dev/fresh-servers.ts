@@ -1,14 +1,14 @@
 import { chooseServer, loadConfig } from "../../build/config.ts";
+import { envFileOf } from "../../build/env-file.ts";
 import { Reloader } from "../../build/loader/reloader.ts";
 import type { BuiltServer } from "../../build/result.ts";
-import { envFileOf } from "../../build/env-file.ts";
 import { prepareToRun } from "../../build/run.ts";
 import { isCurrent, takeSnapshot } from "../../build/snapshot.ts";
 import { watchBuilds } from "../../build/watch.ts";
 import { isInside } from "../../compiler/model/paths.ts";
 import type { GeneratedServer } from "../../serve/generated-server.ts";
-import { assertStartable, type ServerModule } from "../server/open.ts";
 import { reportError, reportProblems } from "../reporting/errors.ts";
+import { assertStartable, type ServerModule } from "../server/open.ts";
 
 export interface Fresh {
   readonly server: GeneratedServer;

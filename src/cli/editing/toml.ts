@@ -1,8 +1,8 @@
 // Edits one `[section.name]` table of a TOML file in place.
 import { getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import type { AST } from "toml-eslint-parser";
-import { appendLines, lineEnding, splice, wholeLines } from "./text.ts";
 import type { Path } from "./jsonc.ts";
+import { appendLines, lineEnding, splice, wholeLines } from "./text.ts";
 
 /** Throws a `SyntaxError` that names the line. */
 export function parseToml(text: string): Record<string, unknown> {

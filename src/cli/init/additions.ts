@@ -1,7 +1,7 @@
 // What an existing project lacks. Each function gives the file's new text and words for each edit.
-import type { PackageFile } from "../project/files.ts";
 import { parseJsonc, setJsonc } from "../editing/jsonc.ts";
 import { appendLines } from "../editing/text.ts";
+import type { PackageFile } from "../project/files.ts";
 
 export interface Edited {
   readonly text: string;

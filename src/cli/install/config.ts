@@ -3,13 +3,13 @@ import { hash } from "node:crypto";
 import { join } from "node:path";
 import { statOf, writeAtomically } from "../../build/disk.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
+import { parseJsonc, type Path, removeJsonc, setJsonc } from "../editing/jsonc.ts";
+import { parseToml, removeToml, setToml } from "../editing/toml.ts";
 import { CliError } from "../error.ts";
 import { shortPath } from "../output.ts";
 import { parsing, readForEdit } from "../project/files.ts";
-import { parseJsonc, type Path, removeJsonc, setJsonc } from "../editing/jsonc.ts";
 import { isOurs, urlOf } from "./entry.ts";
 import type { Entry, Host } from "./hosts.ts";
-import { parseToml, removeToml, setToml } from "../editing/toml.ts";
 
 const json = { parse: parseJsonc, set: setJsonc, remove: removeJsonc };
 const toml = { parse: parseToml, set: setToml, remove: removeToml };

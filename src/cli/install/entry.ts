@@ -1,8 +1,8 @@
 // What an entry holds, and whether one that is already there may be changed.
 import { isDeepStrictEqual } from "node:util";
 import { statOf } from "../../build/disk.ts";
-import type { BuiltServer } from "../../build/result.ts";
 import { envFileOf } from "../../build/env-file.ts";
+import type { BuiltServer } from "../../build/result.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
 import { stdioCommand } from "../server/own-mcpgen.ts";

@@ -3,9 +3,9 @@ import { basename, join, resolve } from "node:path";
 import { findRoot } from "../../build/config.ts";
 import { fs, readText, statOf } from "../../build/disk.ts";
 import type { BuiltServer } from "../../build/result.ts";
+import { parseJsonc } from "../editing/jsonc.ts";
 import { CliError } from "../error.ts";
 import { shortPath } from "../output.ts";
-import { parseJsonc } from "../editing/jsonc.ts";
 
 type Table = Readonly<Record<string, string>>;
 

@@ -1,8 +1,8 @@
 // `.project-state.json`: where a project came from, and how its last validation went.
 import { basename, join } from "node:path";
 import { upFrom, statOf, writeAtomically } from "../../build/disk.ts";
-import { parsing, prettyJson, readForEdit, readPackage } from "./files.ts";
 import { parseJsonc, setJsonc } from "../editing/jsonc.ts";
+import { parsing, prettyJson, readForEdit, readPackage } from "./files.ts";
 
 export const stateName = ".project-state.json";
 

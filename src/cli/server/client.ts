@@ -1,8 +1,8 @@
 // Lists a server's tools as a host would, through the official client.
+import { parse } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import type { Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { parse } from "node:path";
 import { packageVersion } from "../../build/package.ts";
 import { CliError } from "../error.ts";
 import { count } from "../output.ts";

@@ -6,10 +6,10 @@ import { prepareToRun } from "../../build/run.ts";
 import type { GeneratedServer } from "../../serve/generated-server.ts";
 import { parseFlags } from "../../serve/settings/flags.ts";
 import { guardStdout } from "../../serve/stdio/guard.ts";
-import { whyNoStart } from "../reporting/build-summary.ts";
+import { settingsArgv, settingsEnvironment } from "../arguments/settings.ts";
 import { CliError } from "../error.ts";
 import { withProgress } from "../output.ts";
-import { settingsArgv, settingsEnvironment } from "../arguments/settings.ts";
+import { whyNoStart } from "../reporting/build-summary.ts";
 
 interface ServerArguments {
   readonly server?: string | undefined;

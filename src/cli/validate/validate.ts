@@ -5,11 +5,11 @@ import { type BuiltServer, readManifest } from "../../build/result.ts";
 import type { ProjectConfig } from "../../compiler/model/compilation.ts";
 import { CliError } from "../error.ts";
 import { count, paint, print, withProgress } from "../output.ts";
-import { describeTools, listLocalTools } from "../server/client.ts";
-import { stdioCommand } from "../server/own-mcpgen.ts";
 import { recordValidation } from "../project/state.ts";
 import { typeErrors } from "../project/typecheck.ts";
 import { renderProblems } from "../reporting/errors.ts";
+import { describeTools, listLocalTools } from "../server/client.ts";
+import { stdioCommand } from "../server/own-mcpgen.ts";
 
 interface Step {
   readonly name: "build" | "types" | "server";

@@ -1,8 +1,8 @@
 import type { Span } from "../model/span.ts";
+import type { CatalogEntry, Diagnostic } from "./diagnostic.ts";
 import { buildEntries } from "./entries/build.ts";
 import { declarationEntries } from "./entries/declarations.ts";
 import { typeEntries } from "./entries/types.ts";
-import type { CatalogEntry, Diagnostic } from "./diagnostic.ts";
 
 export const catalog = { ...buildEntries, ...declarationEntries, ...typeEntries };
 

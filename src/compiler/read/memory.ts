@@ -3,8 +3,8 @@ import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Call, Operation } from "../model/server.ts";
 import type { Maker } from "../model/wiring.ts";
 import type { Exposed } from "./declarations/discover.ts";
-import type { Makers } from "./wiring/makers.ts";
 import { affectedFiles, type FileGraph } from "./project/changes.ts";
+import type { Makers } from "./wiring/makers.ts";
 
 /** All that came of reading one file's operations. */
 export interface FileResult {

@@ -5,6 +5,7 @@ import { typeEntries } from "../diagnostics/entries/types.ts";
 import type { Inputs, ProjectConfig, ServerConfig } from "../model/compilation.ts";
 import type { Server, Target } from "../model/server.ts";
 import { Claims } from "./comments/claims.ts";
+import { reportStrays } from "./comments/strays.ts";
 import { discover, type Discovered } from "./declarations/discover.ts";
 import type { Reach } from "./project/host.ts";
 import type { ParseCache } from "./project/parse-cache.ts";
@@ -15,7 +16,6 @@ import { readTarget } from "./project/target.ts";
 import { isLax } from "./project/tsconfig.ts";
 import type { Reading } from "./reading.ts";
 import { readServer } from "./server.ts";
-import { reportStrays } from "./comments/strays.ts";
 import { createTypeReader } from "./types/reader.ts";
 import { ts } from "./typescript.ts";
 

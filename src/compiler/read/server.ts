@@ -4,13 +4,13 @@ import type { ServerConfig } from "../model/compilation.ts";
 import type { Server } from "../model/server.ts";
 import { Claims } from "./comments/claims.ts";
 import { discover, type Discovered, type Exposed, type Provider } from "./declarations/discover.ts";
+import { type FileResult, type Memory, withMakers } from "./memory.ts";
 import type { ServerReading } from "./operations/inputs.ts";
 import { Links } from "./operations/links.ts";
-import { Makers } from "./wiring/makers.ts";
-import { type FileResult, type Memory, withMakers } from "./memory.ts";
 import { readOperation } from "./operations/operation.ts";
 import type { Reading } from "./reading.ts";
 import { createTypeReader } from "./types/reader.ts";
+import { Makers } from "./wiring/makers.ts";
 
 export function readServer(
   reading: Reading,

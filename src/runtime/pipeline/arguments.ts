@@ -1,9 +1,9 @@
 // The decode step: from what a caller sent to what a method takes.
-import type { Call } from "./call.ts";
 import { nestsWithin } from "../codecs/depth.ts";
 import { misfit } from "../codecs/misfit.ts";
 import { decodeArguments, decodeInPlace, decodeValue, describeProblems } from "../codecs/run.ts";
 import { type CallError, ToolError } from "../errors.ts";
+import type { Call } from "./call.ts";
 
 const code = "invalid_arguments";
 

@@ -1,10 +1,10 @@
 import type { Caller } from "../caller.ts";
 import type { Json } from "../codecs/json.ts";
 import type { Context } from "../context.ts";
-import { adopt } from "../wiring/disposal.ts";
 import type { Entry } from "../entry.ts";
 import { ToolError } from "../errors.ts";
 import type { Invocation } from "../operations.ts";
+import { adopt } from "../wiring/disposal.ts";
 import type { Reply } from "./outcome.ts";
 
 /** Who is on the other end. It decides how much of an error they see, and which limits apply. */

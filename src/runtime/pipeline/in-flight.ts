@@ -1,5 +1,5 @@
-import type { Call } from "./call.ts";
 import type { CallError } from "../errors.ts";
+import type { Call } from "./call.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Recorder } from "./recorder.ts";
 

@@ -1,11 +1,11 @@
 // The steps of an admitted call: middleware → method (with timeout) → encode.
-import type { Call } from "./call.ts";
 import { isTool, methodOf, type Source } from "../entry.ts";
 import { runMiddleware, type MiddlewareCall } from "../middleware.ts";
+import type { Soon } from "../soon.ts";
+import type { Call } from "./call.ts";
 import { Reply, type Outcome } from "./outcome.ts";
 import { measureResult, type ResultLimits } from "./result-size.ts";
 import { projectResult } from "./results.ts";
-import type { Soon } from "../soon.ts";
 
 export interface Performer {
   /** The server's own source, whose middleware wraps every call. */

@@ -1,20 +1,20 @@
 // The one boundary. Every call, from any transport, passes here:
 // look up → mode → scopes → rate limit → decode → confirm → middleware → method → encode → log.
-import { decodeAnswers, decodeCall } from "./arguments.ts";
-import { Call, type CallRequest, type Channel } from "./call.ts";
 import { nearest } from "../codecs/nearest.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entry.ts";
-import type { InFlight } from "./in-flight.ts";
-import type { RateLimits } from "./rate-limits.ts";
 import type { Tool } from "../operations.ts";
-import type { Failure, Outcome, Reply } from "./outcome.ts";
-import { perform, type Performer } from "./perform.ts";
-import type { Policy } from "./policy.ts";
-import type { Recorder } from "./recorder.ts";
 import type { Registry } from "../registry.ts";
 import { rpcCodes } from "../rpc-error.ts";
 import { andThen, type Soon } from "../soon.ts";
+import { decodeAnswers, decodeCall } from "./arguments.ts";
+import { Call, type CallRequest, type Channel } from "./call.ts";
+import type { InFlight } from "./in-flight.ts";
+import type { Failure, Outcome, Reply } from "./outcome.ts";
+import { perform, type Performer } from "./perform.ts";
+import type { Policy } from "./policy.ts";
+import type { RateLimits } from "./rate-limits.ts";
+import type { Recorder } from "./recorder.ts";
 
 /** The confirm step, for an operation with `@confirm` or an `Elicit` parameter. */
 export interface Asking {

@@ -1,7 +1,7 @@
-import type { Call } from "./call.ts";
 import type { Rate } from "../codecs/units.ts";
 import type { CallError } from "../errors.ts";
 import { andThen, type Soon } from "../soon.ts";
+import type { Call } from "./call.ts";
 
 /** Charges a caller one call. Gives 0, or the milliseconds until they may call again. */
 export type Limiter = (callerId: string) => Soon<number>;

@@ -1,10 +1,10 @@
 // The last step: what the caller learns of a failure, and what the log and the counts keep.
-import type { Call, CallRequest } from "./call.ts";
 import { type CallError, intendedError, messageOf, stackOf, TicketOffer } from "../errors.ts";
-import { isProtocolError } from "../rpc-error.ts";
 import type { Log } from "../log.ts";
-import type { Failure, Outcome } from "./outcome.ts";
+import { isProtocolError } from "../rpc-error.ts";
 import type { Secrets } from "../secrets.ts";
+import type { Call, CallRequest } from "./call.ts";
+import type { Failure, Outcome } from "./outcome.ts";
 
 /** An error may quote a whole response body, and no limit on results covers it. */
 const longestMessage = 16_384;

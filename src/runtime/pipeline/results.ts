@@ -2,11 +2,11 @@
 import type { Checked } from "../codecs/codec.ts";
 import { isRecord } from "../codecs/json.ts";
 import { describeProblems, encodeValue } from "../codecs/run.ts";
-import { projectContent, projectMessages } from "./content-projection.ts";
 import type { Entry } from "../entry.ts";
 import { ToolError } from "../errors.ts";
-import { Reply } from "./outcome.ts";
 import type { Returns } from "../returns.ts";
+import { projectContent, projectMessages } from "./content-projection.ts";
+import { Reply } from "./outcome.ts";
 
 /** Projects a method's value onto its declared type, or throws `invalid_result`. */
 export function projectResult(

@@ -1,8 +1,8 @@
 import { decodeValue } from "../codecs/run.ts";
-import { adopt, exempt } from "./disposal.ts";
 import { messageOf, stackOf, StartupError } from "../errors.ts";
-import type { Made, Recipe, Variable } from "./recipes.ts";
 import type { Secrets } from "../secrets.ts";
+import { adopt, exempt } from "./disposal.ts";
+import type { Made, Recipe, Variable } from "./recipes.ts";
 
 export interface Ingredients {
   readonly environment: Readonly<Record<string, string | undefined>>;

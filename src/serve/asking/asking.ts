@@ -1,7 +1,7 @@
 // The confirm step. Each round of asking is a call of its own, and a ticket joins it to the next.
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { isRecord, type Json } from "../../runtime/codecs/json.ts";
 import { TicketOffer, ToolError } from "../../runtime/errors.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { Reply } from "../../runtime/pipeline/outcome.ts";
 import type { Asking } from "../../runtime/pipeline/pipeline.ts";
 import type { Core } from "../core.ts";

@@ -1,6 +1,6 @@
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { builtins } from "../../runtime/codecs/builtins.ts";
 import { isRecord, type JsonObject } from "../../runtime/codecs/json.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 
 /** No parameter can have this name, so no form does. */
 export const confirmKey = "mcpgen/confirm";

@@ -1,6 +1,6 @@
 // A ticket is random, expires, works once, and only for the call that it was issued for.
-import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Json } from "../../runtime/codecs/json.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Store } from "../store/store.ts";
 import { bindingOf } from "./binding.ts";
 

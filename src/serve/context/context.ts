@@ -1,5 +1,5 @@
-import type { Call } from "../../runtime/pipeline/call.ts";
 import type { ClientLog, Context } from "../../runtime/context.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Core } from "../core.ts";
 
 export function makeContext(core: Pick<Core, "secrets" | "handle">, call: Call): Context {

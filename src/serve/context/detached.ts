@@ -1,6 +1,6 @@
 // A task or a thread runs a method away from its request, with a copy of what the request said.
-import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Context } from "../../runtime/context.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Report } from "./rations.ts";
 
 type Mcp = Context["mcp"];

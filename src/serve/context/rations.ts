@@ -1,6 +1,6 @@
 // A loop that reports every step must not bury the client, another thread or the other replicas.
-import type { Peer } from "../../runtime/pipeline/call.ts";
 import type { ClientLog } from "../../runtime/context.ts";
+import type { Peer } from "../../runtime/pipeline/call.ts";
 
 /** What a method tells its client. */
 export interface Report {

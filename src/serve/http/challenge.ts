@@ -1,8 +1,8 @@
 // How a client learns to get a token: RFC 6750's challenges and RFC 9728's metadata.
+import { rpcCodes } from "../../runtime/rpc-error.ts";
 import type { Core } from "../core.ts";
 import type { JwtAuth } from "../settings/options.ts";
 import type { RequestId } from "../wire/json-rpc.ts";
-import { rpcCodes } from "../../runtime/rpc-error.ts";
 import { jsonAnswer, Refusal, type Inbound, type TextAnswer } from "./exchange.ts";
 
 export const metadataPath = "/.well-known/oauth-protected-resource";

@@ -1,8 +1,8 @@
 import type { Caller } from "../../runtime/caller.ts";
 import { stackOf } from "../../runtime/errors.ts";
+import { rpcCodes } from "../../runtime/rpc-error.ts";
 import { andThen, type Soon } from "../../runtime/soon.ts";
 import type { Core } from "../core.ts";
-import { rpcCodes } from "../../runtime/rpc-error.ts";
 import { createAuthenticator } from "./auth.ts";
 import { metadata, metadataPath } from "./challenge.ts";
 import { jsonAnswer, Refusal, refuseSize, type Answer, type Inbound } from "./exchange.ts";

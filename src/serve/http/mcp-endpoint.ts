@@ -1,8 +1,9 @@
 // An authenticated MCP request: the fast path if it is plain, and otherwise the SDK.
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { missingScopes, type Caller } from "../../runtime/caller.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Outcome } from "../../runtime/pipeline/outcome.ts";
+import { rpcCodes } from "../../runtime/rpc-error.ts";
 import { andThen, type Soon } from "../../runtime/soon.ts";
 import type { Core } from "../core.ts";
 import {
@@ -13,7 +14,6 @@ import {
   preparePlainCall,
 } from "../wire/fast-path.ts";
 import type { RequestId } from "../wire/json-rpc.ts";
-import { rpcCodes } from "../../runtime/rpc-error.ts";
 import {
   cancelledId,
   legacyVersions,

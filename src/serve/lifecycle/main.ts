@@ -1,8 +1,8 @@
 import { messageOf, stackOf } from "../../runtime/errors.ts";
 import { checkFormat } from "../definition.ts";
-import { exit } from "./process.ts";
 import { parseFlags, usage } from "../settings/flags.ts";
 import { guardStdout } from "../stdio/guard.ts";
+import { exit } from "./process.ts";
 
 export interface Main {
   readonly format: number;

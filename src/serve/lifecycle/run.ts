@@ -1,9 +1,9 @@
 import type { Core } from "../core.ts";
 import { logStart } from "../inventory.ts";
-import type { Listener } from "./listener.ts";
-import { exitSoon, watchProcess } from "./process.ts";
 import { guardStdout } from "../stdio/guard.ts";
 import { serveStdio } from "../stdio/serve.ts";
+import type { Listener } from "./listener.ts";
+import { exitSoon, watchProcess } from "./process.ts";
 
 /** Past the grace for calls, shutdown may take this long before the process exits regardless. */
 const disposalMs = 5000;

@@ -1,6 +1,6 @@
 import type { ClientCapabilities } from "@modelcontextprotocol/server";
-import type { Channel } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
+import type { Channel } from "../../runtime/pipeline/call.ts";
 import type { Core } from "../core.ts";
 
 /** Whom an SDK server is serving: a connection on stdio, or one request on HTTP. */

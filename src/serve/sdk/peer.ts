@@ -4,8 +4,8 @@ import {
   type ClientCapabilities,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Peer } from "../../runtime/pipeline/call.ts";
 import type { Context } from "../../runtime/context.ts";
+import type { Peer } from "../../runtime/pipeline/call.ts";
 import { rationed, rations, type Report, type Reporter } from "../context/rations.ts";
 import type { Era } from "../wire/plain.ts";
 import type { Client } from "./client.ts";

@@ -1,5 +1,5 @@
-import { errorResponse } from "../wire/json-rpc.ts";
 import { rpcCodes } from "../../runtime/rpc-error.ts";
+import { errorResponse } from "../wire/json-rpc.ts";
 
 export interface Accepts {
   readonly json: boolean;

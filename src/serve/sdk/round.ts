@@ -1,10 +1,10 @@
 // One request's way through the pipeline. A round that ends in a question is joined to the next by
 // signed state in the modern era, and in the legacy one by waiting here for the answer.
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
-import type { Call, CallRequest } from "../../runtime/pipeline/call.ts";
 import { isTool, type Entry } from "../../runtime/entry.ts";
 import { messageOf, ToolError } from "../../runtime/errors.ts";
 import type { Tool } from "../../runtime/operations.ts";
+import type { Call, CallRequest } from "../../runtime/pipeline/call.ts";
 import { Reply, type Outcome } from "../../runtime/pipeline/outcome.ts";
 import { Asked, createAsking } from "../asking/asking.ts";
 import { bindingOf } from "../asking/binding.ts";

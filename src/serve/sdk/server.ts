@@ -9,8 +9,8 @@ import {
 import { isRecord } from "../../runtime/codecs/json.ts";
 import type { Kind } from "../../runtime/entry.ts";
 import { tasksExtension } from "../wire/capabilities.ts";
-import type { Era } from "../wire/plain.ts";
 import { catalogOf } from "../wire/catalog.ts";
+import type { Era } from "../wire/plain.ts";
 import type { Client } from "./client.ts";
 import { logSdkError, maskedError } from "./errors.ts";
 import { handlers, type Handler } from "./handlers/table.ts";

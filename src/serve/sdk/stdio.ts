@@ -7,10 +7,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio, type StdioServerHandle } from "@modelcontextprotocol/server/stdio";
 import { isRecord } from "../../runtime/codecs/json.ts";
-import type { Change, Core } from "../core.ts";
-import { readPlain, type Era } from "../wire/plain.ts";
-import { replayId } from "../wire/json-rpc.ts";
 import { rpcCodes } from "../../runtime/rpc-error.ts";
+import type { Change, Core } from "../core.ts";
+import { replayId } from "../wire/json-rpc.ts";
+import { readPlain, type Era } from "../wire/plain.ts";
 import { narrowListen, noticeOf } from "./changes.ts";
 import { logSdkError } from "./errors.ts";
 import { SdkServer } from "./server.ts";

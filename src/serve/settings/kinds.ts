@@ -1,6 +1,6 @@
 // The kinds of value that settings take. Each reads the value as JSON has it, or as text.
-import { splitList } from "../../runtime/wiring/assemble.ts";
 import { parseDuration, parseRate, type Rate } from "../../runtime/codecs/units.ts";
+import { splitList } from "../../runtime/wiring/assemble.ts";
 
 export interface Kind<Value> {
   /** Stands for the value in `--help`. Absent for a switch. */

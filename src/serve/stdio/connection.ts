@@ -1,6 +1,6 @@
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import { stackOf } from "../../runtime/errors.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 import type { Change, Core } from "../core.ts";
 import type { StdioBridge } from "../sdk/stdio.ts";

@@ -1,5 +1,5 @@
-import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { makeCaller, type Core } from "../core.ts";
 import { ExpiringMap } from "../store/expiring-map.ts";
 import { retentionMs } from "../store/task-queue.ts";

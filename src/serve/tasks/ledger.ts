@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Json } from "../../runtime/codecs/json.ts";
 import { ToolError } from "../../runtime/errors.ts";
-import type { Core } from "../core.ts";
 import type { Report } from "../context/rations.ts";
+import type { Core } from "../core.ts";
 import type { TaskQueue } from "../store/task-queue.ts";
 import type { Job, Task } from "./task.ts";
 

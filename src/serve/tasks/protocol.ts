@@ -14,11 +14,11 @@ import {
   type DetailedTask,
   type TaskStore,
 } from "@modelcontextprotocol/server/ext/tasks";
-import type { CallRequest } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import { ToolError } from "../../runtime/errors.ts";
 import type { Tool } from "../../runtime/operations.ts";
+import type { CallRequest } from "../../runtime/pipeline/call.ts";
 import { Reply } from "../../runtime/pipeline/outcome.ts";
 import type { Core } from "../core.ts";
 import { retentionMs } from "../store/task-queue.ts";

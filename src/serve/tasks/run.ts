@@ -1,12 +1,12 @@
 // One run of a task's method, through the pipeline, and the record of how it went.
-import type { Call, Peer } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import type { Tool } from "../../runtime/operations.ts";
+import type { Call, Peer } from "../../runtime/pipeline/call.ts";
 import type { Outcome } from "../../runtime/pipeline/outcome.ts";
-import type { Core } from "../core.ts";
 import { detachedMcp } from "../context/detached.ts";
 import { rationed, rations } from "../context/rations.ts";
+import type { Core } from "../core.ts";
 import { errorResult, toolResult } from "../wire/tool-result.ts";
 import type { Ledger } from "./ledger.ts";
 import { missingCapability, questionOf } from "./questions.ts";

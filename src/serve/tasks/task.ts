@@ -1,7 +1,7 @@
 // What is kept of a task, in memory or in Redis: plain JSON.
-import type { Channel, Responses } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { CallError } from "../../runtime/errors.ts";
+import type { Channel, Responses } from "../../runtime/pipeline/call.ts";
 import { type RpcError, rpcCodes } from "../../runtime/rpc-error.ts";
 import type { McpSnapshot } from "../context/detached.ts";
 import type { Filed, Queued } from "../store/task-queue.ts";

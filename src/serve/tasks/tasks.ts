@@ -1,10 +1,10 @@
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { missingScopes, type Caller } from "../../runtime/caller.ts";
 import { isTool } from "../../runtime/entry.ts";
 import { ToolError } from "../../runtime/errors.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
+import { snapshotOf } from "../context/detached.ts";
 import type { Core, Part } from "../core.ts";
 import { atMost } from "../deadline.ts";
-import { snapshotOf } from "../context/detached.ts";
 import type { TaskQueue } from "../store/task-queue.ts";
 import { HeldClaims } from "./claims.ts";
 import { Ledger } from "./ledger.ts";

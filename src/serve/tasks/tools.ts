@@ -1,9 +1,9 @@
 // All that a server loads of tasks before it has one.
-import type { Call } from "../../runtime/pipeline/call.ts";
 import * as decode from "../../runtime/codecs/decode.ts";
 import type { Source } from "../../runtime/entry.ts";
 import { stackOf } from "../../runtime/errors.ts";
 import { tool } from "../../runtime/operations.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import * as returns from "../../runtime/returns.ts";
 import { builtIn } from "../built-ins.ts";
 import type { Core } from "../core.ts";

@@ -1,11 +1,11 @@
 // Tasks for a client with no tasks extension: it waits a while, then comes back with the task's id.
 import { ProtocolError } from "@modelcontextprotocol/server";
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { text } from "../../runtime/content.ts";
 import { ToolError } from "../../runtime/errors.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { Reply } from "../../runtime/pipeline/outcome.ts";
-import type { Core } from "../core.ts";
 import { passOn } from "../context/detached.ts";
+import type { Core } from "../core.ts";
 import { errorResult } from "../wire/tool-result.ts";
 import { checkAnswers } from "./answers.ts";
 import type { Ledger } from "./ledger.ts";

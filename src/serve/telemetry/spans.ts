@@ -1,7 +1,7 @@
 // A span for each call, by OpenTelemetry's semantic conventions for MCP.
 import { context, propagation, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { methodOf } from "../../runtime/entry.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 import type { Soon } from "../../runtime/soon.ts";
 

@@ -1,8 +1,8 @@
 // Answers the plain requests whose answers the compiler already knows how to give, with no SDK.
-import type { Call, Channel } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import { isRecord } from "../../runtime/codecs/json.ts";
 import { talksBack, type Entry } from "../../runtime/entry.ts";
+import type { Call, Channel } from "../../runtime/pipeline/call.ts";
 import type { Outcome } from "../../runtime/pipeline/outcome.ts";
 import type { Core } from "../core.ts";
 import { capabilitiesOf } from "./capabilities.ts";

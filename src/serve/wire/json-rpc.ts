@@ -1,5 +1,5 @@
-import { rpcCodes, type RpcError } from "../../runtime/rpc-error.ts";
 import type { Failure } from "../../runtime/pipeline/outcome.ts";
+import { rpcCodes, type RpcError } from "../../runtime/rpc-error.ts";
 
 export type Era = "legacy" | "modern";
 

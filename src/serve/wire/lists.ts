@@ -1,9 +1,9 @@
 // How operations appear in the protocol's lists, for the fast path and the SDK alike.
-import type { Channel } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { JsonObject } from "../../runtime/codecs/json.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import type { Prompt, Resource, Tool } from "../../runtime/operations.ts";
+import type { Channel } from "../../runtime/pipeline/call.ts";
 import type { Core } from "../core.ts";
 import type { Settings } from "../settings/table.ts";
 import { envelopeSchema } from "./tool-result.ts";

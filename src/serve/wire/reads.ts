@@ -3,9 +3,9 @@
 import { isRecord } from "../../runtime/codecs/json.ts";
 import { resourceContents } from "../../runtime/content.ts";
 import type { Entry } from "../../runtime/entry.ts";
-import { type RpcError, rpcCodes } from "../../runtime/rpc-error.ts";
 import type { Prompt, Resource } from "../../runtime/operations.ts";
 import type { Outcome } from "../../runtime/pipeline/outcome.ts";
+import { type RpcError, rpcCodes } from "../../runtime/rpc-error.ts";
 import type { Core } from "../core.ts";
 import { catalogOf } from "./catalog.ts";
 import { rpcErrorOf } from "./json-rpc.ts";

@@ -1,5 +1,4 @@
 // What passes between the main thread and a pool's thread.
-import type { Channel, Responses } from "../../runtime/pipeline/call.ts";
 import type { Caller } from "../../runtime/caller.ts";
 import type { Entry } from "../../runtime/entry.ts";
 import {
@@ -9,6 +8,7 @@ import {
   ToolError,
   type CallError,
 } from "../../runtime/errors.ts";
+import type { Channel, Responses } from "../../runtime/pipeline/call.ts";
 import { isProtocolError, type RpcError } from "../../runtime/rpc-error.ts";
 import type { McpSnapshot } from "../context/detached.ts";
 import type { Report } from "../context/rations.ts";

@@ -1,10 +1,10 @@
-import type { Call } from "../../runtime/pipeline/call.ts";
 import { entriesOf, type Source } from "../../runtime/entry.ts";
 import { stackOf } from "../../runtime/errors.ts";
+import type { Call } from "../../runtime/pipeline/call.ts";
 import { Reply } from "../../runtime/pipeline/outcome.ts";
 import { projectResult } from "../../runtime/pipeline/results.ts";
-import type { Core, Part } from "../core.ts";
 import { passOn, snapshotOf } from "../context/detached.ts";
+import type { Core, Part } from "../core.ts";
 import { unpackThrown, type ThreadEvent } from "./messages.ts";
 import { Threads } from "./threads.ts";
 

@@ -2,21 +2,21 @@
 import { deserialize } from "node:v8";
 import { workerData } from "node:worker_threads";
 import workerpool from "workerpool";
-import { decodeAnswers, decodeCall } from "../../runtime/pipeline/arguments.ts";
-import { assemble } from "../../runtime/wiring/assemble.ts";
-import { Call, type Peer } from "../../runtime/pipeline/call.ts";
 import { entriesOf, type Entry } from "../../runtime/entry.ts";
 import { stackOf, ToolError } from "../../runtime/errors.ts";
 import type { ServerHandle } from "../../runtime/handle.ts";
 import type { Operations } from "../../runtime/operations.ts";
+import { decodeAnswers, decodeCall } from "../../runtime/pipeline/arguments.ts";
+import { Call, type Peer } from "../../runtime/pipeline/call.ts";
 import { Reply } from "../../runtime/pipeline/outcome.ts";
 import { projectResult } from "../../runtime/pipeline/results.ts";
 import { Secrets } from "../../runtime/secrets.ts";
+import { assemble } from "../../runtime/wiring/assemble.ts";
 import { makeContext } from "../context/context.ts";
-import { makeCaller } from "../core.ts";
-import type { Definition } from "../definition.ts";
 import { detachedMcp } from "../context/detached.ts";
 import { rationed, rations } from "../context/rations.ts";
+import { makeCaller } from "../core.ts";
+import type { Definition } from "../definition.ts";
 import {
   packThrown,
   type ThreadCall,

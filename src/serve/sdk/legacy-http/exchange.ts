@@ -5,9 +5,9 @@ import type {
   RequestId,
   Transport,
 } from "@modelcontextprotocol/server";
-import { accept, type Accepts } from "../responses.ts";
-import { replayId } from "../../wire/json-rpc.ts";
 import { rpcCodes } from "../../../runtime/rpc-error.ts";
+import { replayId } from "../../wire/json-rpc.ts";
+import { accept, type Accepts } from "../responses.ts";
 import { EventStream } from "./event-stream.ts";
 import type { AnswerRelay } from "./relay.ts";
 import type { StoredSession } from "./stored-session.ts";

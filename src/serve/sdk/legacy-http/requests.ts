@@ -7,11 +7,11 @@ import type {
 } from "@modelcontextprotocol/server";
 import type { Caller } from "../../../runtime/caller.ts";
 import { talksBack } from "../../../runtime/entry.ts";
+import { rpcCodes } from "../../../runtime/rpc-error.ts";
 import type { Core } from "../../core.ts";
 import { createCancellations, type Cancellations } from "../../http/cancellations.ts";
 import { openSession, readSession, sessionHeader } from "../../http/session.ts";
 import { catalogOf } from "../../wire/catalog.ts";
-import { rpcCodes } from "../../../runtime/rpc-error.ts";
 import { maskedError } from "../errors.ts";
 import { accept, acceptsOf, refuse } from "../responses.ts";
 import { SdkServer } from "../server.ts";

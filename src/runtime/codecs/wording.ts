@@ -50,7 +50,7 @@ function range(least?: number, most?: number, unit?: string): string | undefined
   return least === most ? `exactly ${counted(most)}` : `${least} to ${counted(most)}`;
 }
 
-export function plural(count: number, unit: string): string {
+function plural(count: number, unit: string): string {
   return `${count} ${unit}${count === 1 ? "" : "s"}`;
 }
 

@@ -2,7 +2,7 @@ import { readLayer } from "./layer.ts";
 import type { ServerOptions } from "./options.ts";
 import { settingRows, variableOf, type Settings } from "./table.ts";
 
-export const configVariable = "MCPGEN_CONFIG";
+const configVariable = "MCPGEN_CONFIG";
 
 /** The settings from every place but the flags, which only `run()` reads. */
 export async function readSettings(

@@ -19,7 +19,7 @@ export interface Setting<Value = unknown> {
 
 const { duration, integer, listOf, oneOf, onOff, path, size, text } = kinds;
 
-export const settingsTable = {
+const settingsTable = {
   name: {
     kind: text,
     help: "The server's name.",

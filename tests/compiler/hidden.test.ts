@@ -1,7 +1,7 @@
-// Where a result's type is inferred, no `@hidden` value leaves, and harmless code still builds.
+// Where a result's type is inferred or open, no `@hidden` value leaves, and harmless code still builds.
 import { expect, test } from "vitest";
 import { positionOf } from "../../src/compiler/diagnostics/render.ts";
-import { compileFiles } from "./support.ts";
+import { compileFiles, loadServer } from "./support.ts";
 
 const declarations = `
   /** @hidden */ type Pin = string;
@@ -29,6 +29,16 @@ const declarations = `
   let last = ""; export function note() { last = user.ssn; }
   const sessions = new Map<string, User>(); sessions.set(user.ssn, user);
   const state = { last: "", count: 0 }; state.last = user.ssn;
+  type U = { name: string; /** @hidden */ pin: string }; declare const u: U; declare const us: U[];
+  type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+  type Texts = Record<string, string>; type Bag = Record<string, unknown>;
+  function loosen(value: unknown): unknown { return value; }
+  function envelope(data: unknown): { data: unknown } { return { data }; }
+  function current(): Texts { return u; }
+  function card(of: U): Texts { return { name: of.name }; }
+  class Row { name = ""; /** @hidden */ pin = ""; toJSON(): Bag { return { ...this }; } }
+  class Card { name = ""; /** @hidden */ pin = ""; toJSON() { return { name: this.name }; } }
+  class Store { #all = new Map<string, unknown>(); add() { this.#all.set("a", u); } get(): unknown { return this.#all.get("a"); } }
   class Holder { a; b = ""; c = 1; constructor(u: User) { this.a = u.ssn; this.b ||= u.pin; } }
 `;
 
@@ -182,13 +192,105 @@ const harmless = `
   return { order, total: [order, order].length };
 `;
 
+/** Each line is a written result type, and the body of a tool. */
+const leakingOpen = `
+  Texts => return u;
+  Texts => return { ...u };
+  unknown => return u;
+  any => return user;
+  object => return order;
+  Json => return u;
+  Json => return { all: us };
+  { name: string; [key: string]: string } => return u;
+  Map<string, unknown> => return new Map([["a", u]]);
+  Map<string, unknown> => const m = new Map<string, unknown>(); m.set("a", u); return m;
+  { data: unknown } => return { data: u };
+  { data: unknown } => return envelope(u);
+  { data: unknown } => const o: { data: unknown } = { data: 1 }; o.data = u; return o;
+  { a: unknown; b: unknown } => return { a: loosen(1), b: loosen(loosen(u)) };
+  { list: unknown[] } => const o: { list: unknown[] } = { list: [] }; o.list.push(u); return o;
+  Bag[] => return us;
+  unknown[] => return us.map(loosen);
+  unknown[] => const all: unknown[] = []; us.forEach((each: unknown) => all.push(each)); return all;
+  Bag[] => return us.map((each) => ({ ...each, n: 1 }));
+  Bag[] => const all: Bag[] = []; for (const each of us) all.push(each); return all;
+  Bag[] => const all: Bag[] = us; return all.filter(Boolean).map((each) => each);
+  Bag => const o: Bag = {}; o.a = u; return o;
+  Bag => const o: Bag = {}; o[u.name] = u; return o;
+  Bag => const o: Bag = {}; Object.assign(o, u); return o;
+  Bag => return Object.fromEntries(Object.entries(user));
+  Bag => return user as unknown as Bag;
+  Bag => const o: Bag = u; const { name, ...rest } = o; return rest;
+  Record<string, Texts> => return Object.fromEntries(us.map((each) => [each.name, each]));
+  Texts => return Promise.resolve(u);
+  Texts => return current();
+  Texts => const o: Texts = u; return o;
+  Texts => return { a: u.pin };
+  Texts => return { pin: "", ...u };
+  Texts | null => return user.id ? u : null;
+  U[] | Texts => return u;
+  { ok: true; data: U } | { ok: false; data: Texts } => return { ok: false, data: u };
+  Record<string, Texts> => const o: Record<string, U> = {}; return o;
+  U | Texts[] => return us;
+  U | Texts[] => const all: Texts[] = []; all.push(u); return all;
+  unknown => const o: Omit<U, "pin"> = u; return o;
+  unknown => const o: { data: unknown } = { data: u }; return o.data;
+  unknown => const { data } = envelope(u); return data;
+  unknown => let o: unknown; o = u; return o;
+  unknown => return user.mfa;
+  unknown => return user.vault;
+  unknown => const { ssn, codes, mfa, vault, ...rest } = user; return rest;
+  unknown => return new Store().get();
+  unknown => return new Row();
+  Row => return new Row();
+`;
+
+const harmlessOpen = `
+  { name: string } => return u;
+  Texts => return { name: u.name };
+  Texts => return card(u);
+  Texts[] => return us.map(card);
+  Texts => return { end: u.pin.slice(-2) };
+  Texts => return { ...u, pin: "***" };
+  Texts => const { pin, ...rest } = u; return rest;
+  Texts => const o: Texts = {}; for (const each of us) o[each.name] = each.name; return o;
+  Texts => return us.reduce<Texts>((o, each) => ({ ...o, [each.name]: "" }), {});
+  Texts => return us.reduce((o, each) => ({ ...o, [each.name]: "" }), {} as Texts);
+  Texts => return Object.fromEntries(us.map((each) => [each.name, each.name]));
+  Texts => const o: Readonly<U> = u; return { name: o.name };
+  U & Texts => return u;
+  U | Texts => return u;
+  { ok: true; data: U } | { ok: false; data: Texts } => return { ok: true, data: u };
+  U | Texts[] => return u;
+  U[] | Texts => return [u, ...us];
+  U[] | Texts[] => return us;
+  Record<string, User> => return byId;
+  Record<string, User> => const o: Record<string, User> = {}; o[user.name] = user; return o;
+  Record<string, User> => return Object.fromEntries(users.map((each) => [each.name, each]));
+  Partial<Record<string, User[]>> => return Object.groupBy(users, (each) => each.name);
+  Map<string, User> => return sessions;
+  { user: User; data: unknown } => return { user, data: user.home };
+  { users: User[]; meta: Bag } => const o = { users, meta: { n: users.length } }; return o;
+  { data: unknown } => return envelope(u.name);
+  Bag[] => return users.filter((each) => each.ssn).map(({ id, home }) => ({ id, home }));
+  Json => return { names: us.map((each) => each.name) };
+  unknown => return Object.keys(user);
+  unknown => return order.user.home;
+  unknown => const o = { a: u, b: { n: 1 } }; return o.b;
+  unknown => return new Card();
+  unknown => return JSON.parse(u.name);
+  unknown => let at: any = {}; while (at.next) at = at.next; return at;
+`;
+
 const tsconfig = JSON.stringify({ compilerOptions: { lib: ["esnext"], types: [] } });
 
 /** The bodies that are refused, each with its error's code. */
-function refusalsAmong(bodies) {
-  const tools = bodies.map(
-    (body, at) => `/** @tool read */ export async function f${at}() { ${body} }`,
-  );
+function refusalsAmong(bodies, isTyped = false) {
+  const tools = bodies.map((line, at) => {
+    const [type, body] = isTyped ? line.split(/ => (.*)/) : [undefined, line];
+    const result = type ? `: Promise<${type}>` : "";
+    return `/** @tool read */ export async function f${at}()${result} { ${body} }`;
+  });
   const text = tools.join("\n") + declarations;
   const { diagnostics } = compileFiles({ "tools.ts": text, "tsconfig.json": tsconfig });
   return new Map(
@@ -205,4 +307,45 @@ test("a result that may hold a hidden value is refused", () => {
 
 test("one that only looks at a hidden value, computes from it or drops it is not", () => {
   expect(refusalsAmong(linesOf(harmless))).toEqual(new Map());
+});
+
+test("an open type that a hidden field may reach is refused", () => {
+  const lines = linesOf(leakingOpen);
+  const refusals = refusalsAmong(lines, true);
+  expect(lines.filter((line) => refusals.get(line) !== "hidden-in-result")).toEqual([]);
+});
+
+test("one that no hidden field reaches is not", () => {
+  expect(refusalsAmong(linesOf(harmlessOpen), true)).toEqual(new Map());
+});
+
+test("an inherited method is judged by its class's type arguments", () => {
+  const { codes } = compileFiles({
+    "tools.ts": `type U = { name: string;\n/** @hidden */\npin: string };
+      abstract class Table<Row> {
+        protected rows: Row[] = [];
+        /** @tool read */
+        all(): unknown[] { return this.rows; }
+      }
+      export class Users extends Table<U> {}`,
+  });
+  expect(codes).toEqual(["hidden-in-result"]);
+});
+
+test("the refusal names the field, and its remedies keep it in", async () => {
+  const toolOf = (name, type, value) =>
+    `\n/** @tool read */ export function ${name}(): ${type} { return ${value}; }`;
+  const user = `type U = { name: string;\n/** @hidden */\npin: string };
+    const u: U = { name: "n", pin: "LEAK" };`;
+  const { report } = compileFiles({
+    "tools.ts": user + toolOf("a", "Record<string, string>", "u"),
+  });
+  expect(report).toContain("`result.pin` may hold the value of `pin`");
+
+  const remedies =
+    toolOf("a", "U", "u") + toolOf("b", "Record<string, string>", "{ name: u.name }");
+  const server = await loadServer({ "tools.ts": user + remedies });
+  for (const tool of ["a", "b"])
+    expect((await server.execute(tool, {})).data).toEqual({ name: "n" });
+  await server.close();
 });

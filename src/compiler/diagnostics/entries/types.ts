@@ -58,7 +58,7 @@ export const typeEntries = {
   "hidden-in-result": {
     message: "`{{path}}` may hold the value of `{{source}}`, which is `@hidden`.",
     remedy:
-      "Leave it out, or mark this field `@hidden` too. To send it, write the result's type with a plain type here.",
+      "Leave it out, or mark this field `@hidden` too. In place of `unknown` or an index signature, write a type that names the fields to send. To send this one, name it there with a plain type.",
   },
   "lost-tag": {
     message:

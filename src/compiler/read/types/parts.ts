@@ -7,30 +7,38 @@ const mostParts = 10_000;
 
 /** A type and all that it holds: branches, type arguments, entries, results and the chosen properties. */
 export function partsOf(
-  { checker }: Session,
+  session: Session,
   root: ts.Type,
   enters: (property: ts.Symbol) => boolean = () => false,
 ): Set<ts.Type> {
   const parts = new Set(constituentsOf(root));
   for (const type of parts) {
     if (parts.size > mostParts) break;
-    if (!isObjectType(type)) continue;
-    const isReference = (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference;
-    const inner = [
-      ...(type.isIntersection() ? type.types : []),
-      ...(isReference && !type.isIntersection()
-        ? checker.getTypeArguments(type as ts.TypeReference)
-        : []),
-      ...type.getCallSignatures().map((signature) => signature.getReturnType()),
-      ...checker.getIndexInfosOfType(type).map((info) => info.type),
-      ...type
-        .getProperties()
-        .filter(enters)
-        .map((property) => checker.getTypeOfSymbol(property)),
-    ];
-    for (const part of inner.flatMap(constituentsOf)) parts.add(part);
+    for (const part of innerPartsOf(session, type, enters)) parts.add(part);
   }
   return parts;
+}
+
+/** Those of its parts that a type holds directly. */
+export function innerPartsOf(
+  { checker }: Session,
+  type: ts.Type,
+  enters: (property: ts.Symbol) => boolean = () => false,
+): ts.Type[] {
+  if (!isObjectType(type)) return [];
+  const isReference = (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference;
+  return [
+    ...(type.isIntersection() ? type.types : []),
+    ...(isReference && !type.isIntersection()
+      ? checker.getTypeArguments(type as ts.TypeReference)
+      : []),
+    ...type.getCallSignatures().map((signature) => signature.getReturnType()),
+    ...checker.getIndexInfosOfType(type).map((info) => info.type),
+    ...type
+      .getProperties()
+      .filter(enters)
+      .map((property) => checker.getTypeOfSymbol(property)),
+  ].flatMap(constituentsOf);
 }
 
 /** A branded primitive is an intersection too, but no object. */

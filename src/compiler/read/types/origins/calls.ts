@@ -62,6 +62,26 @@ export function addedBy(session: Session, call: CallLike): ts.Node[] {
   return argumentsThrough(session, call, method, ({ parent }) => parent !== method);
 }
 
+/** What a call may hand to a parameter of its callback: `reduce` gives one its list, and one its seed. */
+export function handedTo(
+  session: Session,
+  call: CallLike,
+  callback: ts.Expression,
+  position: number,
+): ts.Node[] {
+  const { checker } = session;
+  const callee = checker.getResolvedSignature(call)?.getDeclaration();
+  const context = checker.getContextualType(callback);
+  const expected = context?.getNonNullableType().getCallSignatures()[0]?.parameters[position];
+  const written = (expected?.valueDeclaration as ts.ParameterDeclaration | undefined)?.type;
+  const variables = variablesIn(session, written);
+  if (!callee) return [];
+  return [
+    ...(variables.some(({ parent }) => parent !== callee) ? receiverOf(call) : []),
+    ...argumentsThrough(session, call, callee, (variable) => variables.includes(variable)),
+  ];
+}
+
 /** The arguments whose parameters have no written type, or one with a chosen type parameter. */
 function argumentsThrough(
   session: Session,

@@ -12,6 +12,7 @@ import type { Mention, Shape } from "../../../model/shape.ts";
 import type { Span } from "../../../model/span.ts";
 import { constituentsOf, isUndefined, nameSpanOf } from "../../symbols.ts";
 import { ts } from "../../typescript.ts";
+import { checkOpenPlaces } from "../origins/open.ts";
 import type { ResultSource } from "../reader.ts";
 import { neverShape, type Place, type Session } from "../session.ts";
 import { holdsHidden } from "../shapes/properties.ts";
@@ -28,12 +29,14 @@ export function readResult(reader: ShapeReader, source: ResultSource): Shape {
   const place: Place = { direction: "encode", path: "result", node };
   const keep = (member: ts.Type): boolean => !omit?.(member);
   reader.resolution.checkResult(declaration);
-  const written = reader.written.ofResult(declaration, bindingsOf(reader, source.owner));
+  const bindings = bindingsOf(reader, source.owner);
+  const written = reader.written.ofResult(declaration, bindings);
   const isVoid = constituentsOf(type).filter(keep).every(isUndefined);
   const shape: Shape = isVoid
     ? { kind: "undefined" }
     : reader.root(() => reader.read(type, written, place, keep), neverShape);
   if (holdsHidden(shape)) return session.fail("hidden-result", place, {});
+  checkOpenPlaces(reader.written, declaration, bindings, shape, place);
   if (shape !== neverShape)
     checkLeaks(session, { name: "result", path: "result", span: nameSpanOf(node), shape }, reveals);
   return shape;

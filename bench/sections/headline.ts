@@ -131,7 +131,7 @@ async function watchedBuild(root: string): Promise<Row> {
   for (let warmUps = 0; warmUps < 2; warmUps++) await watcher.rebuild();
   const figures = await takeTurns(
     { mcpgen: () => watcher.rebuild(), [generator]: () => builds.generateSchemas(root).ms },
-    5,
+    9,
   );
   return { work: "Watch rebuild after one edit, 500 tools", unit: "ms", figures, atMost: 0.1 };
 }

@@ -83,7 +83,7 @@ export async function compareStarts(subjects: Subjects, tools: number, rounds: n
     await using client = await launch(subject, { transport: "stdio", era: "legacy" }, false);
     const { result } = await client.request("tools/list");
     const ms = performance.now() - start;
-    const listed = result?.tools?.filter((tool) => tool.name.startsWith("search_"));
+    const listed = result?.tools?.filter((tool) => /^search_\d/.test(tool.name));
     assert.equal(listed?.length, tools, `${name} did not list ${tools} search tools.`);
     return { ms, bytes: client.server.residentBytes() };
   });

@@ -113,7 +113,15 @@ const small = fc.oneof(
   fc.jsonValue({ maxDepth: 2 }),
 );
 const paths = [
-  ...["all", "logo", "locked", "a%20b", "a/b", "..", "rows/1", "rows/2", "rows/x"],
+  "all",
+  "logo",
+  "locked",
+  "a%20b",
+  "a/b",
+  "..",
+  "rows/1",
+  "rows/2",
+  "rows/x",
   ...[0, 1, 2, 21, 42].map((a) => `failing/${a}`),
 ];
 const bodies = fc.oneof(

@@ -332,6 +332,23 @@ test("an inherited method is judged by its class's type arguments", () => {
   expect(codes).toEqual(["hidden-in-result"]);
 });
 
+test("an open result loads the libraries only where one could hide something", () => {
+  const open = "/** @tool read */ export function a(): Record<string, unknown>";
+  const library = compileFiles({
+    "node_modules/users/index.d.ts":
+      "export const user: { name: string;\n/** @hidden */\npin: string };",
+    "tools.ts": `import { user } from "users";\n${open} { return user; }`,
+  });
+  expect(library.codes).toEqual(["hidden-in-result"]);
+
+  const { codes, inputs } = compileFiles({
+    "tsconfig.json": '{ "compilerOptions": { "types": ["node"] } }',
+    "tools.ts": `${open} { return process.versions; }`,
+  });
+  expect(codes).toEqual([]);
+  expect([...inputs.files.keys()].filter((path) => path.includes("@types/node/"))).toEqual([]);
+});
+
 test("the refusal names the field, and its remedies keep it in", async () => {
   const toolOf = (name, type, value) =>
     `\n/** @tool read */ export function ${name}(): ${type} { return ${value}; }`;

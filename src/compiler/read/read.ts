@@ -9,7 +9,7 @@ import { reportStrays } from "./comments/strays.ts";
 import { discover, type Discovered } from "./declarations/discover.ts";
 import type { Reach } from "./project/host.ts";
 import type { ParseCache } from "./project/parse-cache.ts";
-import { createProgram, reachesOf } from "./project/program.ts";
+import { createProgram, mayUseLibraries, reachesOf } from "./project/program.ts";
 import { openProject, type Project } from "./project/project.ts";
 import { hasTags } from "./project/sources.ts";
 import { readTarget } from "./project/target.ts";
@@ -47,10 +47,12 @@ function readProgram(project: Project, reach: Reach): Model & { doubtful: boolea
   };
   const partial = reach !== "whole";
   const lax = isLax(project.tsconfig);
-  const types = createTypeReader(program, { report, partial, lax });
+  const usesLibraries = mayUseLibraries(project, program);
+  const options = { report, partial, lax, usesLibraries };
+  const types = createTypeReader(program, options);
   const checker = program.getTypeChecker();
   const doubt = (): void => void (doubtful = true);
-  const reading: Reading = { project, program, checker, types, report, partial, lax, doubt };
+  const reading: Reading = { project, program, checker, types, doubt, ...options };
 
   const claims = new Claims(reading);
   const { candidates } = project.sources;

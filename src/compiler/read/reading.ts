@@ -14,6 +14,8 @@ export interface Reading {
   readonly partial: boolean;
   /** The project may be checked without `strictNullChecks`, which is always on here. */
   readonly lax: boolean;
+  /** A library, which this program may lack, could give a value with a `@hidden` field. */
+  readonly usesLibraries: boolean;
   /** Says that the answer might differ in a program that loads more. */
   readonly doubt: () => void;
 }

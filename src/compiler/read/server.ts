@@ -46,8 +46,8 @@ function readFile(reading: ServerReading, exposed: readonly Exposed[]): FileResu
   const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
   const doubt = (): void => void (doubtful = true);
   const link = (target: string): string | undefined => reading.links.wireName(target);
-  const { program, partial, lax } = reading;
-  const types = createTypeReader(program, { report, link, partial, lax });
+  const { program, partial, lax, usesLibraries } = reading;
+  const types = createTypeReader(program, { report, link, partial, lax, usesLibraries });
   const operations = exposed.map((each) =>
     readOperation({ ...reading, types, report, doubt }, each),
   );

@@ -1,13 +1,23 @@
 import { ts } from "../typescript.ts";
 import type { FileGraph } from "./changes.ts";
 import { createHost, type Reach } from "./host.ts";
-import { rareLibNames } from "./libs.ts";
+import { isLib, rareLibNames } from "./libs.ts";
 import type { Project } from "./project.ts";
 import { analysisOptions } from "./tsconfig.ts";
 
 /** Those to try, in order. */
 export function reachesOf({ sources }: Project): Reach[] {
   return sources.ambient.length > 0 ? ["installed", "whole"] : ["own", "installed", "whole"];
+}
+
+const packageImport = /\b(from|import|require)\s*\(?\s*["'`](?!\.|node:|mcpgen["'/])/;
+
+/** Whether types may come from elsewhere than the project, the platform and mcpgen. */
+export function mayUseLibraries({ tsconfig, packages }: Project, program: ts.Program): boolean {
+  const importsOne = ({ fileName, text }: ts.SourceFile): boolean =>
+    !isLib(fileName) && !packages.isMcpgen(fileName) && packageImport.test(text);
+  const { types = [] } = tsconfig.options;
+  return types.some((name) => name !== "node") || program.getSourceFiles().some(importsOne);
 }
 
 export function createProgram(

@@ -67,6 +67,8 @@ export interface ReaderOptions {
   readonly partial: boolean;
   /** See `Reading.lax`. */
   readonly lax: boolean;
+  /** See `Reading.usesLibraries`. */
+  readonly usesLibraries: boolean;
   /** Gives the wire name for a `{@link}` in the comment of a value. */
   readonly link?: LinkResolver | undefined;
 }

@@ -38,6 +38,8 @@ export class Session {
   readonly link: LinkResolver | undefined;
   /** See `Reading.lax`. */
   readonly lax: boolean;
+  /** See `Reading.usesLibraries`. */
+  readonly usesLibraries: boolean;
   /** See `TypeReader.incomplete`. */
   incomplete = false;
   readonly #report: (diagnostic: Diagnostic) => void;
@@ -45,8 +47,9 @@ export class Session {
   readonly #ids = new Map<object, number>();
   readonly #deferred: (() => void)[] = [];
 
-  constructor(program: ts.Program, { report, link, lax }: ReaderOptions) {
+  constructor(program: ts.Program, { report, link, lax, usesLibraries }: ReaderOptions) {
     this.lax = lax;
+    this.usesLibraries = usesLibraries;
     this.link = link;
     this.program = program;
     this.checker = program.getTypeChecker();

@@ -45,14 +45,16 @@ export function checkOpenPlaces(
   shape: Shape,
   place: Place,
 ): void {
-  if (!hasOpenPlace(shape)) return;
+  const { session } = written;
+  const mayHide = session.usesLibraries || session.mentions("@hidden");
+  if (!mayHide || !hasOpenPlace(shape)) return;
   const leak = new Search(written, declaration, bindings).run({
     shape,
     path: place.path,
     via: [],
     without: [],
   });
-  if (leak) written.session.fail("hidden-in-result", place, leak);
+  if (leak) session.fail("hidden-in-result", place, leak);
 }
 
 /** What one call gives for the parameter at a position. */

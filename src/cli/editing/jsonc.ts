@@ -2,6 +2,7 @@
 // comments next to a removed key and reformats the lines around an edit.
 import { createScanner, getNodeValue, type Node } from "jsonc-parser";
 import { parseJsoncTree } from "../../build/jsonc.ts";
+import { positionOf } from "../../compiler/diagnostics/render.ts";
 import { lineEnding, splice, wholeLines } from "./text.ts";
 
 export type Path = readonly [string, ...string[]];
@@ -84,7 +85,7 @@ function parseObject(source: string): Node {
   const text = withObject(source);
   const { tree, error } = parseJsoncTree(text);
   if (error) {
-    const line = text.slice(0, error.offset).split("\n").length;
+    const { line } = positionOf(text, error.offset);
     throw new SyntaxError(`${error.problem} on line ${line}`);
   }
   if (tree?.type !== "object") throw new SyntaxError("it does not hold a JSON object");

@@ -1,6 +1,7 @@
 // Finds credentials in text. A finding says where and of what kind, never the value.
 import { basename, join } from "node:path";
-import { readEnvFile } from "../../build/env-file.ts";
+import { envFileOf, readEnvFile } from "../../build/env-file.ts";
+import { positionOf } from "../../compiler/diagnostics/render.ts";
 import type { Manifest } from "../../compiler/model/manifest.ts";
 import { isSecretAssignment } from "../../runtime/codecs/secret-names.ts";
 
@@ -53,7 +54,7 @@ export function findSecrets(
   }
   for (const [kind, pattern] of Object.entries(tokens)) {
     const offset = text.search(pattern);
-    if (offset >= 0) kinds.set(text.slice(0, offset).split("\n").length, kind);
+    if (offset >= 0) kinds.set(positionOf(text, offset).line, kind);
   }
   return [...kinds].map(([line, kind]) => ({ line, kind })).toSorted((a, b) => a.line - b.line);
 }
@@ -62,7 +63,7 @@ export function findSecrets(
 export function projectSecrets(root: string, manifests: readonly Manifest[]): Map<string, string> {
   const example = readEnvFile(join(root, ".env.example"));
   const declared = manifests.flatMap(({ variables }) => variables.filter(({ secret }) => secret));
-  const entries = Object.entries(readEnvFile(join(root, ".env"))).flatMap(([name, value = ""]) => {
+  const entries = Object.entries(readEnvFile(envFileOf(root))).flatMap(([name, value = ""]) => {
     const isSecret = isSecretAssignment(name) || declared.some((it) => it.name === name);
     const isStandIn = value === example[name] && !looksRandom(value);
     return isSecret && value.length >= 8 && !isStandIn ? [[name, value] as const] : [];

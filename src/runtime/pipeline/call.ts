@@ -36,7 +36,10 @@ export interface CallRequest {
   /** For traces: the JSON-RPC id, and the request's `_meta`. */
   readonly id?: string | number | undefined;
   readonly meta?: Readonly<Record<string, unknown>> | undefined;
-  /** Only a structured result's `json` will be read, so its `data` need not be a copy. */
+  /**
+   * The arguments are freshly parsed JSON that nothing else will read, so they need no copy. Of a
+   * structured result only `json` will be read.
+   */
   readonly onlyJson?: boolean | undefined;
   readonly peer?: Peer | undefined;
   /** Takes over once the call is admitted, in place of running it now. This makes a task. */
